@@ -1,0 +1,15 @@
+"""Names for the array types that pass between modules. Images and maps are indexed [row, column]."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Gray = NDArray[np.uint8]
+"""An image with dark ridges on a light ground."""
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Field = NDArray[np.complex64]
+"""Orientation vectors z = strength · exp(2iθ); θ runs anticlockwise on screen from +x. Zero is unknown."""

@@ -1,0 +1,5 @@
+"""The five Galton–Henry classes. A left loop opens to the lower left, with its delta right of the core."""
+
+CLASSES = ("A", "T", "L", "R", "W")
+CLASS_NAMES = ("arch", "tented arch", "left loop", "right loop", "whorl")
+ARCH, TENTED_ARCH, LEFT_LOOP, RIGHT_LOOP, WHORL = range(len(CLASSES))

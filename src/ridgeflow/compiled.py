@@ -1,0 +1,33 @@
+"""The one way in which ridgeflow compiles a function."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from platformdirs import user_cache_path
+
+from ridgeflow.sources import source_digest
+
+# Everything that lets loops vectorise, but not `nnan` and `ninf`: NaN marks a missing feature.
+FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile `function` on first call, and keep the machine code until its source or a callee's changes."""
+    # numba watches only the function's own file, and reads this setting when the function is wrapped.
+    config: Any = numba.config
+    default, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(function.__module__)
+    try:
+        return numba.njit(function, cache=True, nogil=True, error_model="numpy", fastmath=FAST_MATH)
+    finally:
+        config.CACHE_DIR = default
+
+
+@cache
+def _cache_folder(module: str) -> str:
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("ridgeflow"))
+    checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK") == "1" else ""
+    return str(root / f"{module}-{source_digest(module)}{checked}")

@@ -1,0 +1,48 @@
+"""Digests of the package's own source, which key compiled code and stored results.
+
+Neither numba nor Snakemake notices an edit to an imported module, so both are given a digest of a
+module and everything that it imports from this package.
+"""
+
+import ast
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+
+def source_digest(*modules: str) -> str:
+    """Sixteen hex digits that change with the named modules and all that they import from ridgeflow."""
+    pending = [path for module in modules for path in _source_file(module)]
+    found: set[Path] = set()
+    while pending:
+        path = pending.pop()
+        if path not in found:
+            found.add(path)
+            pending += _imported_files(path)
+    return hashlib.sha256(b"\0".join(_source(path) for path in sorted(found))).hexdigest()[:16]
+
+
+@cache
+def _source(path: Path) -> bytes:
+    return path.read_bytes()
+
+
+def _source_file(module: str) -> Iterator[Path]:
+    """The module's file if it is one of ours. Packages' `__init__` files hold no logic and are skipped."""
+    top, *rest = module.split(".")
+    if top == PACKAGE.name and rest and (path := PACKAGE.joinpath(*rest).with_suffix(".py")).is_file():
+        yield path
+
+
+@cache
+def _imported_files(path: Path) -> list[Path]:
+    modules = []
+    for node in ast.walk(ast.parse(_source(path))):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return [file for module in modules for file in _source_file(module)]

@@ -1,0 +1,1 @@
+"""Named steps that extractors share."""

@@ -1,0 +1,1 @@
+"""Databases, folds, evaluation and stored results."""
