@@ -1,0 +1,74 @@
+"""The generator's sources of randomness: ranges, smooth waves and fine grain."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from ridgeflow.arrays import Array, Floats
+
+WAVE_COUNT = 8
+GRAIN_TILE = 512
+
+
+class Span(NamedTuple):
+    """A range of values, likeliest at `mode`, or in the middle if there is none."""
+
+    low: float
+    high: float
+    mode: float | None = None
+
+    def draw(self, rng: Generator) -> float:
+        if self.low == self.high:
+            return self.low
+        mode = (self.low + self.high) / 2 if self.mode is None else self.mode
+        return rng.triangular(self.low, mode, self.high)
+
+
+def either_sign(rng: Generator) -> int:
+    return 1 if rng.random() < 0.5 else -1
+
+
+def scatter(rng: Generator, across: float, down: float) -> complex:
+    """A normal offset x + iy with these standard deviations."""
+    return complex(rng.normal(0, across), rng.normal(0, down))
+
+
+@dataclass(frozen=True)
+class Waves:
+    """A smooth random function of position, with mean 0 and variance 1: a sum of plane waves."""
+
+    frequencies: Floats
+    """[wave, (x, y)], in radians per pixel."""
+    phases: Floats
+
+    @classmethod
+    def draw(cls, rng: Generator, size: float) -> "Waves":
+        """Values `size` pixels apart have a correlation of about 0.6."""
+        frequencies = rng.normal(0, 1 / size, (WAVE_COUNT, 2))
+        return cls(frequencies.astype(np.float32), rng.uniform(0, 2 * np.pi, WAVE_COUNT).astype(np.float32))
+
+    def __call__(self, points: Array) -> Floats:
+        """The values at an array of points x + iy."""
+        xy = np.ascontiguousarray(points, np.complex64).reshape(-1, 1).view(np.float32)
+        angles = self.frequencies @ xy.T + self.phases[:, None]
+        return (np.cos(angles).sum(axis=0) * (2 / WAVE_COUNT) ** 0.5).reshape(points.shape)
+
+
+def grain(rng: Generator, shape: tuple[int, ...], size: float) -> Floats:
+    """Read-only noise of variance 1, blurred with σ = `size` pixels: a random window on a seamless tile."""
+    rows, columns = shape
+    top, left = rng.integers(GRAIN_TILE, size=2)
+    return _tiled_grain(size, 1 - max(shape) // -GRAIN_TILE)[top : top + rows, left : left + columns]
+
+
+@cache
+def _tiled_grain(size: float, repeats: int) -> Floats:
+    white = np.random.default_rng(round(100 * size)).standard_normal((GRAIN_TILE, GRAIN_TILE))
+    frequency = np.hypot(np.fft.fftfreq(GRAIN_TILE)[:, None], np.fft.rfftfreq(GRAIN_TILE))
+    tile = np.fft.irfft2(np.fft.rfft2(white) * np.exp(-2 * (np.pi * size * frequency) ** 2))
+    tiled = np.tile((tile / tile.std()).astype(np.float32), (repeats, repeats))
+    tiled.flags.writeable = False
+    return tiled

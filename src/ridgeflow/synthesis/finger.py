@@ -1,0 +1,139 @@
+"""A finger: its class, its flow, and the relief of its skin with pores, creases and scars."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ridgeflow.arrays import Array, Floats
+from ridgeflow.compiled import kernel
+from ridgeflow.synthesis.chance import Span, Waves, grain, scatter
+from ridgeflow.synthesis.flow import Flow
+from ridgeflow.synthesis.growth import CELLS_PER_PERIOD, grow_ridges
+from ridgeflow.synthesis.patterns import Population, draw_pattern
+
+SPACING_WAVE = 0.05
+BASE_WIDENING = Span(0.05, 0.32)
+"""Ridges near the crease lie further apart than those at the core, by this fraction."""
+TIP_NARROWING = Span(-0.08, 0.12)
+SPACING_DISTANCE = 150.0
+UNEVENNESS = 0.13
+PORE_GAP = 4.0
+"""In ridge periods squared: the area of skin for each pore tried."""
+PORE_DEPTH = 1.1
+GROOVE_DEPTH = 2.6
+
+
+@dataclass(frozen=True)
+class Skin:
+    """How much of a finger is made, and how marked it is."""
+
+    size: complex
+    """Width + i·height, in pixels, centred on the pattern."""
+    creases: Span
+    """The number of fine white lines."""
+    scar_chance: float
+    joint: bool
+    """Whether the joint's crease is cut in."""
+
+
+@dataclass(frozen=True, eq=False)
+class Finger:
+    label: int
+    subtype: str
+    flow: Flow
+    period: float
+    relief: Floats
+    """About +1 on ridges and −1 in valleys. Element [row, column] lies at corner + pitch·(column + i·row)."""
+    corner: complex
+    pitch: float
+
+
+def make_finger(rng: Generator, label: int, population: Population, skin: Skin) -> Finger:
+    period = population.period.draw(rng)
+    subtype, flow = draw_pattern(rng, label, population, period)
+
+    # The flow is read once for each 2×2 cells, and the grown ridges are enlarged to 2×2 elements a cell.
+    cell = period / CELLS_PER_PERIOD
+    pitch, corner = cell / 2, -skin.size / 2
+    points = corner + cell * (0.5 + 0.5j) + lattice(skin.size, 2 * cell)
+    angle, spacing = (m.repeat(2, 0).repeat(2, 1) for m in (flow.angle(points), _spacing(rng, points)))
+    cells = grow_ridges(rng, angle, spacing)
+    relief = _enlarge(cells + UNEVENNESS * grain(rng, cells.shape, 1.0))
+
+    _sink_pores(rng, relief)
+    for path, width in _grooves(rng, flow, skin):
+        _cut(relief, (path - corner) / pitch, width / pitch, GROOVE_DEPTH)
+    return Finger(label, subtype, flow, period, relief, corner, pitch)
+
+
+def lattice(size: complex, step: float) -> Array:
+    """Points `step` apart, from 0 to short of `size`, as [row, column]."""
+    x, y = (np.arange(0, side, step, dtype=np.float32) for side in (size.real, size.imag))
+    return x + 1j * y[:, None]
+
+
+def _spacing(rng: Generator, points: Array) -> Floats:
+    below = points.imag / SPACING_DISTANCE
+    trend = BASE_WIDENING.draw(rng) * below.clip(0, 1) + TIP_NARROWING.draw(rng) * below.clip(-1, 0)
+    return 1 + trend + SPACING_WAVE * Waves.draw(rng, 60)(points)
+
+
+def _sink_pores(rng: Generator, relief: Floats) -> None:
+    count = int(relief.size / (2 * CELLS_PER_PERIOD) ** 2 * PORE_GAP)
+    rows, columns = (rng.integers(1, side - 1, count) for side in relief.shape)
+    on_crest = relief[rows, columns] > 0.9
+    rows, columns = rows[on_crest], columns[on_crest]
+    for down, right, share in ((0, 0, 1.0), (0, 1, 0.5), (1, 0, 0.5), (0, -1, 0.5), (-1, 0, 0.5)):
+        relief[rows + down, columns + right] -= PORE_DEPTH * share
+
+
+def _grooves(rng: Generator, flow: Flow, skin: Skin) -> list[tuple[Array, float]]:
+    """Paths and half widths of the creases, which mostly run across the finger, and of any scar."""
+    grooves = []
+    for _ in range(round(skin.creases.draw(rng))):
+        middle = scatter(rng, skin.size.real / 5, skin.size.imag / 5) + 0.1j * skin.size.imag
+        angle = rng.normal(0, 0.25) + (np.pi / 2 if rng.random() < 0.25 else 0)
+        grooves.append((_arc(rng, middle, Span(30, 220, 70).draw(rng), angle), Span(1.2, 3.0).draw(rng)))
+    if rng.random() < skin.scar_chance:
+        path = _arc(rng, scatter(rng, 70, 70), Span(40, 180).draw(rng), rng.uniform(0, np.pi))
+        grooves.append((path, Span(2.5, 5.5).draw(rng)))
+    for _ in range(3 if skin.joint else 0):
+        middle = 1j * (flow.crease + 15) + scatter(rng, 80, 10)
+        grooves.append((_arc(rng, middle, skin.size.real, rng.normal(0, 0.05)), Span(3, 13).draw(rng)))
+    return grooves
+
+
+def _arc(rng: Generator, middle: complex, length: float, angle: float) -> Array:
+    """A slightly bent path, with a point for each pixel of its length."""
+    along = np.linspace(-0.5, 0.5, int(length))
+    return middle + length * np.exp(1j * angle) * (along + 1j * rng.normal(0, 0.12) * along**2)
+
+
+@kernel
+def _cut(relief: Floats, path: Array, width: float, depth: float) -> None:
+    """Lower the skin to a V-shaped groove that tapers to both ends of the path."""
+    for step, point in enumerate(path):
+        radius = width * np.sqrt(np.sin(np.pi * (step + 0.5) / len(path))) + 0.5
+        x, y = point.real, point.imag
+        for row in range(max(int(y - radius), 0), min(int(y + radius) + 2, relief.shape[0])):
+            for column in range(max(int(x - radius), 0), min(int(x + radius) + 2, relief.shape[1])):
+                distance = np.sqrt((column - x) ** 2 + (row - y) ** 2) / radius
+                relief[row, column] = min(relief[row, column], 1 + depth * (distance - 1))
+
+
+@kernel
+def _enlarge(cells: Floats) -> Floats:
+    """Double the resolution by cubic interpolation; element [2r, 2c] is cell [r, c]. The rim stays zero."""
+    near, far = np.float32(9 / 16), np.float32(-1 / 16)
+    rows, columns = cells.shape
+    fine = np.zeros((2 * rows, 2 * columns), np.float32)
+    for row in range(rows):
+        coarse, line = cells[row], fine[2 * row]
+        for x in range(columns - 3):
+            line[2 * x + 2] = coarse[x + 1]
+            line[2 * x + 3] = near * (coarse[x + 1] + coarse[x + 2]) + far * (coarse[x] + coarse[x + 3])
+    for y in range(3, 2 * rows - 3, 2):
+        for x in range(2 * columns):
+            fine[y, x] = near * (fine[y - 1, x] + fine[y + 1, x]) + far * (fine[y - 3, x] + fine[y + 3, x])
+    return fine

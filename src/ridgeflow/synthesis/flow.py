@@ -1,0 +1,90 @@
+"""The orientation model: which way the ridges run at each point of a finger.
+
+Throughout this package a point is the complex number x + iy, in pixels at 500 dpi, with y downward. Angles
+are arguments of such numbers, so they run clockwise on screen.
+
+The model extends Sherlock and Monro's zero-pole field. As in Huckemann, Hotz and Munk's, each core and delta
+is mirrored in the joint's crease, which levels the ridges there, and the fingertip adds a dome.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ridgeflow.arrays import Array, Floats
+from ridgeflow.synthesis.chance import Waves
+
+DOME_SIZE = 200.0
+"""The dome's slopes are given this far to the side, and this far above the crease."""
+TWIST_RADIUS = 60.0
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A core and its delta, or the hump of an arch, which is what remains when the two have cancelled."""
+
+    centre: complex
+    axis: complex
+    """Unit vector from the delta to the core."""
+    reach: float
+    """Half the distance from core to delta. Below zero there are neither, and the hump grows blunter."""
+    flank: float
+    """How far to the sides the ridges are lifted. The zero-pole field has `flank == reach`."""
+
+    @classmethod
+    def between(cls, core: complex, delta: complex, widening: float = 0.0) -> "Fold":
+        reach = abs(core - delta) / 2
+        return cls((core + delta) / 2, (core - delta) / (2 * reach), reach, reach + widening)
+
+    @property
+    def core(self) -> complex:
+        return self.centre + self.reach * self.axis
+
+    @property
+    def delta(self) -> complex:
+        return self.centre - self.reach * self.axis
+
+    def doubled_angle(self, points: Array) -> Floats:
+        offset = (points - self.centre) / self.axis
+        along, across = offset.real, offset.imag
+        return np.arctan2(2 * self.flank * across, along**2 + across**2 - self.reach * abs(self.reach))
+
+
+@dataclass(frozen=True)
+class Flow:
+    """A finger's orientation field. The origin is the middle of the pattern."""
+
+    folds: tuple[Fold, ...]
+    crease: float
+    """The y of the joint's crease."""
+    dome_x: float
+    dome_slope: float
+    crease_slope: float
+    twist: float
+    """Radians by which ridges are turned at the origin; it winds whorls into spirals and bends loops."""
+    waviness: float
+    """Standard deviation, in radians, of the finger's own departure from the model."""
+    waves: Waves
+
+    @property
+    def cores(self) -> list[complex]:
+        return [fold.core for fold in self.folds if fold.reach > 0]
+
+    @property
+    def deltas(self) -> list[complex]:
+        return [fold.delta for fold in self.folds if fold.reach > 0]
+
+    def mirrored(self) -> "Flow":
+        """The same pattern on the other hand, with the waviness left as it is."""
+        folds = (replace(f, centre=-f.centre.conjugate(), axis=-f.axis.conjugate()) for f in self.folds)
+        return replace(self, folds=tuple(folds), dome_x=-self.dome_x, twist=-self.twist)
+
+    def angle(self, points: Array) -> Floats:
+        """The ridges' direction at each point, in radians modulo π."""
+        height = np.maximum(self.crease - points.imag, 0)
+        above, mirrored = (points.real + 1j * (self.crease + side * height) for side in (-1, 1))
+        folded = sum(fold.doubled_angle(above) - fold.doubled_angle(mirrored) for fold in self.folds) / 2
+        slope = self.crease_slope + self.dome_slope * height / DOME_SIZE
+        dome = np.arctan(slope * (points.real - self.dome_x) / DOME_SIZE)
+        twist = self.twist * np.exp(-0.5 * np.abs(points / TWIST_RADIUS) ** 2)
+        return folded + dome + twist + self.waviness * self.waves(points)

@@ -1,0 +1,95 @@
+"""Grows ridges from scattered seeds by iterated Gabor filtering. Minutiae arise where the patches meet.
+
+Growth runs on a grid of cells about half as fine as the image, which is a sixteenth of the work.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.random import Generator
+
+from ridgeflow.arrays import Floats, Integers
+from ridgeflow.compiled import kernel
+
+CELLS_PER_PERIOD = 4.4
+SPACINGS = np.linspace(0.8, 1.4, 13)
+"""The filters' periods, as multiples of the finger's."""
+ANGLES = 64
+RADIUS = 4
+SIGMA_ACROSS, SIGMA_ALONG = 2.0, 2.3
+SEED_GAP = 26
+"""Cells from seed to seed; closer seeds give more minutiae."""
+GAINS = (8.0,) * 7 + (3.0, 2.0, 2.0)
+"""One per round: fast spreading first, then gentle rounds in which the ridges settle."""
+CHUNK = 1024
+"""Cells filtered at a time, so that their sums stay in the first-level cache."""
+
+# The filters are even, so one of each pair of opposite offsets (x + iy) is enough.
+_SQUARE = [complex(x, y) for y in range(RADIUS + 1) for x in range(-RADIUS, RADIUS + 1)]
+TAPS = np.array([tap for tap in _SQUARE[RADIUS:] if abs(tap) < RADIUS + 0.5])
+
+
+def grow_ridges(rng: Generator, angle: Floats, spacing: Floats) -> Floats:
+    """Skin height per cell: about +1 on ridges and −1 in valleys, given each cell's angle and spacing."""
+    rows, columns = angle.shape
+    turn = np.rint(angle * (ANGLES / np.pi)).astype(np.int32) % ANGLES
+    step = np.rint((spacing - SPACINGS[0]) / (SPACINGS[1] - SPACINGS[0])).astype(np.int32)
+    filters = turn * len(SPACINGS) + step.clip(0, len(SPACINGS) - 1)
+
+    # Rows lie end to end, parted by cells that stay zero, so that a filter tap is one offset in memory.
+    stride = columns + RADIUS
+    index = np.full((rows, stride), ANGLES * len(SPACINGS), np.uint32)
+    index[:, :columns] = filters
+    offsets = (TAPS.imag * stride + TAPS.real).astype(np.int64)
+    gains = np.array(GAINS, np.float32)
+    height = _iterate(_seeds(rng, index.shape).ravel(), index.ravel(), gabor_bank(), offsets, gains)
+    return height.reshape(index.shape)[:, :columns]
+
+
+@cache
+def gabor_bank() -> Floats:
+    """Weights [tap, filter], with no response to a constant and unit response to their own wave."""
+    turned = TAPS[:, None, None] * np.exp(-1j * np.pi * np.arange(ANGLES) / ANGLES)[:, None]
+    along, across = turned.real / SPACINGS, turned.imag / SPACINGS
+    window = np.exp(-0.5 * ((along / SIGMA_ALONG) ** 2 + (across / SIGMA_ACROSS) ** 2))
+    window[0] /= 2  # The centre is its own opposite, and is summed twice.
+    wave = np.cos(2 * np.pi * across / CELLS_PER_PERIOD)
+    weights = window * (wave - (window * wave).sum(axis=0) / window.sum(axis=0))
+    weights /= 2 * (weights * wave).sum(axis=0)
+    return np.pad(weights.reshape(len(TAPS), -1), ((0, 0), (0, 1))).astype(np.float32)
+
+
+def _seeds(rng: Generator, shape: tuple[int, ...]) -> Floats:
+    """One spot in each square of a grid, so that no place is far from a seed."""
+    corners = np.mgrid[: shape[0] : SEED_GAP, : shape[1] : SEED_GAP].reshape(2, -1)
+    rows, columns = corners + rng.integers(SEED_GAP, size=corners.shape)
+    seeds = np.zeros(shape, np.float32)
+    seeds[rows.clip(max=shape[0] - 1), columns.clip(max=shape[1] - 1)] = rng.choice([-1, 1], len(rows))
+    return seeds
+
+
+@kernel
+def _iterate(seeds: Floats, index: Integers, bank: Floats, offsets: Integers, gains: Floats) -> Floats:
+    """Filter each cell with its own filter, then amplify and saturate, once per gain."""
+    size, margin = len(seeds), offsets.max()
+    weights = np.empty((len(offsets), size), np.float32)
+    for tap in range(len(offsets)):
+        for cell in range(size):
+            weights[tap, cell] = bank[tap, index[cell]]
+
+    response = seeds.copy()
+    padded = np.zeros(size + 2 * margin, np.float32)
+    skin = padded[margin:]
+    for gain in gains:
+        for cell in range(size):
+            amplified = gain * response[cell]
+            skin[cell] = amplified / np.sqrt(np.float32(1) + amplified * amplified)
+            response[cell] = 0
+        for start in range(0, size, CHUNK):
+            total = response[start : start + CHUNK]
+            for tap, offset in enumerate(offsets):
+                weight = weights[tap, start:]
+                ahead, behind = padded[margin + start + offset :], padded[margin + start - offset :]
+                for cell in range(len(total)):
+                    total[cell] += weight[cell] * (ahead[cell] + behind[cell])
+    return response

@@ -1,0 +1,112 @@
+"""Presses a finger on glass or card: dry and wet skin, smears, grain and the fading rim."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ridgeflow.arrays import Array, Floats, Gray
+from ridgeflow.compiled import kernel
+from ridgeflow.synthesis.chance import Span, Waves, grain
+from ridgeflow.synthesis.finger import Finger
+
+STEP = 8
+"""Pixels between the nodes at which everything that varies slowly is computed."""
+RIM_DROP = 1.3
+"""The fall in pressure across the rim, in units of the relief."""
+NO_CONTACT = -4.0
+FINE_GRAIN, BLOTCH_GRAIN = 0.6, 1.5
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The state of skin, ink and sensor. Pressure and roughness are in units of the relief."""
+
+    pressure: Span
+    """Below zero is dry, with thin broken ridges; above is wet, with thick ones that run together."""
+    patchiness: Span
+    """How much pressure and darkness vary over the print."""
+    roughness: Span
+    smear: Span
+    """The share of the ridges' relief lost in the worst patches."""
+    darkness: Span
+    """The share of the light that a ridge takes."""
+    sharpness: Span
+    rim: Span
+    """The width in pixels over which the print fades out."""
+    sensor_noise: float
+    """Standard deviation, in grey levels."""
+
+
+def press(
+    rng: Generator,
+    finger: Finger,
+    condition: Condition,
+    skin_at: Array,
+    depth: Floats,
+    ground: Floats,
+    shape: tuple[int, int],
+) -> Gray:
+    """Render an image, given the skin's point, the contact's depth and the ground's grey at each node."""
+    patchiness = condition.patchiness.draw(rng)
+    damp, inked, smeared = (Waves.draw(rng, size)(skin_at) for size in (45, 70, 50))
+    rim = np.maximum(1 - depth / condition.rim.draw(rng), 0)
+    pressure = condition.pressure.draw(rng) + patchiness * (damp + inked) / 2 - RIM_DROP * rim**2
+    clarity = 1 - np.minimum(condition.smear.draw(rng) * (smeared / 2 + 0.2).clip(0, 1), 1)
+    darkness = (condition.darkness.draw(rng) * (1 + patchiness * inked / 2)).clip(0.1, 0.97)
+
+    element = (skin_at - finger.corner) / finger.pitch
+    maps = [element.real, element.imag, clarity, np.maximum(pressure, NO_CONTACT), darkness, ground]
+    blotches = np.float32(condition.roughness.draw(rng)) * grain(rng, shape, BLOTCH_GRAIN)
+    speckle = np.float32(condition.sensor_noise) * grain(rng, shape, FINE_GRAIN)
+    sharpness = np.float32(condition.sharpness.draw(rng))
+    return _render(finger.relief, np.array(maps, np.float32), blotches, speckle, sharpness)
+
+
+@kernel
+def _render(relief: Floats, maps: Floats, blotches: Floats, speckle: Floats, sharpness: np.float32) -> Gray:
+    height, width = blotches.shape
+    half, one = np.float32(0.5), np.float32(1)
+    image = np.empty((height, width), np.uint8)
+    wide = _widen(maps, width)
+    line, skin = np.empty((len(maps), width), np.float32), np.empty(width, np.float32)
+    skin_x, skin_y, clarity, pressure, darkness, ground = line[0], line[1], line[2], line[3], line[4], line[5]
+    for y in range(height):
+        share = np.float32(y % STEP / STEP)
+        for layer in range(len(maps)):
+            above, below = wide[layer, y // STEP], wide[layer, y // STEP + 1]
+            for x in range(width):
+                line[layer, x] = above[x] + share * (below[x] - above[x])
+        for x in range(width):
+            skin[x] = _sample(relief, skin_x[x], skin_y[x]) if pressure[x] > NO_CONTACT else -one
+        for x in range(width):
+            lift = sharpness * (clarity[x] * skin[x] + pressure[x] + blotches[y, x])
+            ink = half + half * lift / np.sqrt(one + lift * lift)
+            grey = ground[x] * (one - darkness[x] * ink) + speckle[y, x] * (one + ink + ink) + half
+            image[y, x] = np.int32(min(max(grey, np.float32(0)), np.float32(255)))
+    return image
+
+
+@kernel
+def _widen(maps: Floats, width: int) -> Floats:
+    """Interpolate each row of nodes to a row of pixels."""
+    wide = np.empty((maps.shape[0], maps.shape[1], width), np.float32)
+    for layer in range(maps.shape[0]):
+        for row in range(maps.shape[1]):
+            nodes = maps[layer, row]
+            for x in range(width):
+                left = nodes[x // STEP]
+                wide[layer, row, x] = left + np.float32(x % STEP / STEP) * (nodes[x // STEP + 1] - left)
+    return wide
+
+
+@kernel
+def _sample(relief: Floats, x: np.float32, y: np.float32) -> np.float32:
+    """Bilinear interpolation; beyond the finger there is only valley."""
+    if not (0 <= x < relief.shape[1] - 1 and 0 <= y < relief.shape[0] - 1):
+        return np.float32(-1)
+    column, row, one = np.uint32(x), np.uint32(y), np.uint32(1)
+    right, down = x - np.float32(column), y - np.float32(row)
+    top = relief[row, column] + right * (relief[row, column + one] - relief[row, column])
+    bottom = relief[row + one, column] + right * (relief[row + one, column + one] - relief[row + one, column])
+    return top + down * (bottom - top)

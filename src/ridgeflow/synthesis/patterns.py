@@ -1,0 +1,146 @@
+"""Draws a finger's flow for a given class.
+
+Lengths are in pixels and angles in degrees. The ranges cover what the orientation model needs to fit NIST-4
+prints. Every pattern is drawn as on a right-leaning finger, with loops opening to the left, then mirrored.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from ridgeflow.classes import ARCH, LEFT_LOOP, RIGHT_LOOP, TENTED_ARCH, WHORL
+from ridgeflow.synthesis.chance import Span, Waves, either_sign
+from ridgeflow.synthesis.examiner import examine
+from ridgeflow.synthesis.flow import Flow, Fold
+
+UP, DOWN = -1j, 1j
+WAVE_SIZE = 70.0
+
+
+@dataclass(frozen=True)
+class Population:
+    """How fingers vary."""
+
+    class_counts: tuple[int, int, int, int, int]
+    """Fingers of each class in one cycle of the class sequence."""
+    period: Span
+    loop_size: Span
+    """Distance from a loop's core to its delta."""
+    loop_bearing: Span
+    """Angle of that line from straight down."""
+    whorl_size: Span
+    """Distance from a whorl's middle to its deltas."""
+    waviness: Span
+
+
+def draw_pattern(rng: Generator, label: int, population: Population, period: float) -> tuple[str, Flow]:
+    """A subtype of the class and its flow, redrawn until the examiner's rules give that class."""
+    recipes, shares = zip(*SUBTYPES[label].items(), strict=True)
+    recipe = recipes[rng.choice(len(recipes), p=shares)]
+    mirror = label == RIGHT_LOOP or (label != LEFT_LOOP and either_sign(rng) < 0)
+    while True:
+        flow = replace(recipe(rng, population), waviness=np.radians(population.waviness.draw(rng)).item())
+        flow = flow.mirrored() if mirror else flow
+        if examine(flow, period) == label:
+            return recipe.__name__, flow
+
+
+def low_arch(rng: Generator, population: Population) -> Flow:
+    return _hump(rng, reach=-Span(55, 140, 75).draw(rng), flank=Span(30, 190, 120).draw(rng))
+
+
+def high_arch(rng: Generator, population: Population) -> Flow:
+    return _hump(rng, reach=-Span(22, 80, 50).draw(rng), flank=Span(60, 210, 140).draw(rng))
+
+
+def angular_tent(rng: Generator, population: Population) -> Flow:
+    return _hump(rng, reach=-Span(0, 30, 10).draw(rng), flank=Span(60, 170, 110).draw(rng))
+
+
+def upthrust(rng: Generator, population: Population) -> Flow:
+    return _hump(rng, reach=Span(8, 95, 25).draw(rng), flank=Span(60, 170, 100).draw(rng))
+
+
+def tiny_loop(rng: Generator, population: Population) -> Flow:
+    return _loop(rng, size=Span(20, 75, 35).draw(rng), bearing=Span(5, 45).draw(rng))
+
+
+def loop(rng: Generator, population: Population) -> Flow:
+    return _loop(rng, population.loop_size.draw(rng), population.loop_bearing.draw(rng))
+
+
+def plain_whorl(rng: Generator, population: Population) -> Flow:
+    return _whorl(rng, population, Span(2, 35, 12).draw(rng), Span(-30, 70).draw(rng), inner=1)
+
+
+def elongated_whorl(rng: Generator, population: Population) -> Flow:
+    return _whorl(rng, population, Span(25, 75, 40).draw(rng), Span(-10, 25).draw(rng), inner=1)
+
+
+def central_pocket(rng: Generator, population: Population) -> Flow:
+    inner = Span(0.35, 0.65).draw(rng)
+    return _whorl(rng, population, Span(6, 30).draw(rng), Span(5, 55).draw(rng), inner)
+
+
+def double_loop(rng: Generator, population: Population) -> Flow:
+    flow = _whorl(rng, population, Span(25, 80, 45).draw(rng), Span(25, 85).draw(rng), inner=1)
+    return replace(flow, twist=-np.radians(Span(0, 35).draw(rng)).item())
+
+
+SUBTYPES: dict[int, dict[Callable[[Generator, Population], Flow], float]] = {
+    ARCH: {low_arch: 0.4, high_arch: 0.6},
+    TENTED_ARCH: {upthrust: 0.55, tiny_loop: 0.3, angular_tent: 0.15},
+    LEFT_LOOP: {loop: 1.0},
+    RIGHT_LOOP: {loop: 1.0},
+    WHORL: {plain_whorl: 0.4, elongated_whorl: 0.22, central_pocket: 0.13, double_loop: 0.25},
+}
+
+
+def _hump(rng: Generator, reach: float, flank: float) -> Flow:
+    axis = UP * _turn(Span(-25, 25).draw(rng))
+    fold = Fold(-max(reach, 0) * axis, axis, reach, flank)
+    crease = fold.centre.imag + max(reach, 0) + Span(100, 260, 170).draw(rng)
+    return _fingertip(rng, (fold,), crease, dome_x=0, dome_slope=Span(0.2, 1.1, 0.55).draw(rng))
+
+
+def _loop(rng: Generator, size: float, bearing: float) -> Flow:
+    delta = size * DOWN * _turn(-bearing)
+    # Small loops sit on a broad arch, and large ones fill the finger.
+    widening = 85 - 0.42 * size + Span(-30, 30).draw(rng)
+    fold = Fold.between(0j, delta, max(widening, -size / 6))
+    crease = delta.imag + Span(50, 190, 110).draw(rng)
+    flow = _fingertip(rng, (fold,), crease, 0.7 * delta.real, dome_slope=Span(0.3, 1.1, 0.62).draw(rng))
+    return replace(flow, twist=np.radians(Span(-25, 20).draw(rng)).item())
+
+
+def _whorl(rng: Generator, population: Population, half_length: float, lean: float, inner: float) -> Flow:
+    """Two cores `half_length` from the middle; `inner` below 1 draws the right delta in."""
+    upper = half_length * UP * _turn(lean)
+    size = population.whorl_size.draw(rng) + half_length / 3
+    left = size * Span(0.8, 1.25).draw(rng) * DOWN * _turn(Span(30, 72).draw(rng))
+    right = inner * size * Span(0.8, 1.25).draw(rng) * DOWN * _turn(-Span(30, 72).draw(rng))
+    folds = (Fold.between(upper, right), Fold.between(-upper, left))
+    crease = max(left.imag, right.imag) + Span(40, 170, 85).draw(rng)
+    return _fingertip(rng, folds, crease, (left + right).real, dome_slope=Span(0.05, 0.7, 0.35).draw(rng))
+
+
+def _fingertip(
+    rng: Generator, folds: tuple[Fold, ...], crease: float, dome_x: float, dome_slope: float
+) -> Flow:
+    return Flow(
+        folds,
+        crease,
+        dome_x=dome_x + Span(-60, 60).draw(rng),
+        dome_slope=dome_slope,
+        crease_slope=Span(-0.25, 0.3).draw(rng),
+        twist=0.0,
+        waviness=0.0,
+        waves=Waves.draw(rng, WAVE_SIZE),
+    )
+
+
+def _turn(degrees: float) -> complex:
+    """Multiplying by this turns a point clockwise on screen."""
+    return complex(np.exp(1j * np.radians(degrees)))

@@ -1,0 +1,148 @@
+"""The named kinds of print. The three flat ones are calibrated to the survey: leave their values alone."""
+
+from dataclasses import dataclass, replace
+
+from ridgeflow.errors import InputError
+from ridgeflow.synthesis.chance import Span
+from ridgeflow.synthesis.finger import Skin
+from ridgeflow.synthesis.impression import Condition
+from ridgeflow.synthesis.patterns import Population
+from ridgeflow.synthesis.placement import Handling
+from ridgeflow.synthesis.surfaces import Surface
+
+
+@dataclass(frozen=True)
+class Preset:
+    version: int
+    """Rises with any change to the preset's prints."""
+    shape: tuple[int, int]
+    """Rows and columns, at 500 dpi."""
+    impressions: int
+    """The usual number for each finger."""
+    population: Population
+    skin: Skin
+    handling: Handling
+    condition: Condition
+    surface: Surface
+
+
+HQNOPERT = Preset(
+    version=1,
+    shape=(384, 288),
+    impressions=1,
+    population=Population(
+        class_counts=(37, 29, 338, 317, 279),
+        period=Span(7.4, 10.0),
+        loop_size=Span(45, 190, 105),
+        loop_bearing=Span(15, 58),
+        whorl_size=Span(80, 170, 115),
+        waviness=Span(1, 5),
+    ),
+    skin=Skin(size=380 + 500j, creases=Span(0, 4, 0), scar_chance=0.04, joint=False),
+    handling=Handling(
+        pattern_at=144 + 175j,
+        pad_at=144 + 195j,
+        off_centre=16 + 22j,
+        shift=0j,
+        rotation=0,
+        distortion=0,
+        half_width=Span(105, 140),
+        half_height=Span(160, 200),
+        taper=Span(0.05, 0.3),
+        squareness=Span(2.0, 2.6),
+        raggedness=1.5,
+    ),
+    condition=Condition(
+        pressure=Span(-0.35, 0.25),
+        patchiness=Span(0.05, 0.2),
+        roughness=Span(0.15, 0.35),
+        smear=Span(0, 0.2, 0),
+        darkness=Span(0.7, 0.95),
+        sharpness=Span(1.6, 2.6),
+        rim=Span(20, 40),
+        sensor_noise=2.0,
+    ),
+    surface=Surface(grey=Span(180, 200), vignette=Span(0.2, 0.35), stains=2.5),
+)
+
+DEFAULT = replace(
+    HQNOPERT,
+    handling=replace(HQNOPERT.handling, shift=14 + 18j, rotation=5, distortion=1.5),
+    condition=replace(
+        HQNOPERT.condition,
+        pressure=Span(-0.55, 0.4),
+        patchiness=Span(0.1, 0.3),
+        roughness=Span(0.25, 0.6),
+        smear=Span(0, 0.6, 0.1),
+        darkness=Span(0.55, 0.95),
+    ),
+)
+
+VQANDPERT = replace(
+    HQNOPERT,
+    handling=replace(HQNOPERT.handling, shift=28 + 34j, rotation=9, distortion=4),
+    condition=replace(
+        HQNOPERT.condition,
+        pressure=Span(-0.75, 0.6),
+        patchiness=Span(0.1, 0.45),
+        roughness=Span(0.15, 0.95),
+        smear=Span(0, 1.0, 0.2),
+        darkness=Span(0.4, 0.95),
+    ),
+)
+
+ROLLED = Preset(
+    version=1,
+    shape=(480, 512),
+    impressions=2,
+    population=Population(
+        class_counts=(1, 1, 1, 1, 1),
+        period=Span(7.6, 11.4, 9.2),
+        loop_size=Span(30, 300, 160),
+        loop_bearing=Span(10, 62, 38),
+        whorl_size=Span(110, 270, 180),
+        waviness=Span(2, 7),
+    ),
+    skin=Skin(size=700 + 700j, creases=Span(0, 14, 0), scar_chance=0.1, joint=True),
+    handling=Handling(
+        pattern_at=256 + 225j,
+        pad_at=256 + 285j,
+        off_centre=25 + 30j,
+        shift=20 + 25j,
+        rotation=7,
+        distortion=5,
+        half_width=Span(185, 330),
+        half_height=Span(250, 340),
+        taper=Span(0, 0.25),
+        squareness=Span(2.4, 4.5),
+        raggedness=9,
+    ),
+    condition=Condition(
+        pressure=Span(-0.35, 0.7),
+        patchiness=Span(0.15, 0.6),
+        roughness=Span(0.12, 0.5, 0.2),
+        smear=Span(0, 1.3, 0.5),
+        darkness=Span(0.4, 0.92),
+        sharpness=Span(0.9, 2.4),
+        rim=Span(10, 45),
+        sensor_noise=2.5,
+    ),
+    surface=Surface(
+        grey=Span(175, 215),
+        vignette=Span(0, 0.05),
+        stains=1.5,
+        rule_chance=0.15,
+        caption_chance=0.2,
+        handwriting_chance=0.35,
+    ),
+)
+
+PRESETS = {"hqnopert": HQNOPERT, "default": DEFAULT, "vqandpert": VQANDPERT, "rolled": ROLLED}
+
+
+def preset_name(typed: str) -> str:
+    """Our spelling of a preset's name: `VQandPert` and `synthetic_vqandpert` are both `vqandpert`."""
+    name = typed.strip().lower().removeprefix("synthetic_")
+    if name not in PRESETS:
+        raise InputError(f"unknown preset {typed!r}; choose from {', '.join(PRESETS)}")
+    return name

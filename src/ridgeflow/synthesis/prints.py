@@ -1,0 +1,112 @@
+"""One synthetic print with its ground truth."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.random import Generator
+
+from ridgeflow.arrays import Array, Field, Floats, Gray, Mask
+from ridgeflow.errors import InputError
+from ridgeflow.synthesis.finger import Finger, lattice, make_finger
+from ridgeflow.synthesis.impression import STEP, press
+from ridgeflow.synthesis.placement import Placement
+from ridgeflow.synthesis.presets import PRESETS, Preset, preset_name
+
+FINGER_STREAM, IMPRESSION_STREAM = range(2)
+
+
+@dataclass(frozen=True, eq=False)
+class SyntheticPrint:
+    image: Gray
+    finger: Finger
+    placement: Placement
+
+    @property
+    def label(self) -> int:
+        """The finger's class, as an index into `CLASSES`."""
+        return self.finger.label
+
+    @property
+    def cores(self) -> Floats:
+        """[point, (x, y)] in pixels, of the cores that lie in the print."""
+        return self._visible(self.finger.flow.cores)
+
+    @property
+    def deltas(self) -> Floats:
+        """[point, (x, y)] in pixels, of the deltas that lie in the print."""
+        return self._visible(self.finger.flow.deltas)
+
+    def mask(self, block: int = 1) -> Mask:
+        """Whether the skin touches at the centre of each whole block of `block` × `block` pixels."""
+        return self._touches(self._centres(block))
+
+    def orientation(self, block: int = 1) -> Field:
+        """The true ridge direction at the centre of each whole block: unit vectors, and 0 off the mask."""
+        pixels = self._centres(block)
+        points, right, down = (self.placement.to_finger(pixels + step) for step in (0, 1, 1j))
+        # A direction on the skin is carried into the image by the inverse of the placement's Jacobian.
+        normal = np.exp(-1j * self.finger.flow.angle(points))
+        angle = np.arctan2(((right - points) * normal).imag, ((down - points) * normal).imag)
+        return (np.exp(2j * angle) * self._touches(pixels)).astype(np.complex64)
+
+    def _centres(self, block: int) -> Array:
+        height, width = (side // block * block for side in self.image.shape)
+        return lattice(complex(width, height), block) + (block - 1) / 2 * (1 + 1j)
+
+    def _touches(self, pixels: Array) -> Mask:
+        return _contact_depth(self.finger, self.placement, pixels, self.placement.to_finger(pixels)) > 0
+
+    def _visible(self, points: list[complex]) -> Floats:
+        pixels = self.placement.to_image(np.array(points, complex))
+        xy = np.column_stack([pixels.real, pixels.imag])
+        in_frame = ((xy >= 0) & (xy <= np.array(self.image.shape[::-1]) - 1)).all(axis=1)
+        return xy[in_frame & self._touches(pixels)]
+
+
+def synthesize(preset: str | Preset, finger: int, impression: int = 0, seed: int = 0) -> SyntheticPrint:
+    """Make a print. It depends on these four arguments alone, and no two named presets share a finger."""
+    if min(finger, impression, seed) < 0:
+        raise InputError("the finger, impression and seed must not be negative")
+    name = preset_name(preset) if isinstance(preset, str) else ""
+    settings = preset if isinstance(preset, Preset) else PRESETS[name]
+    identity = (seed, zlib.crc32(name.encode()), finger)
+    made = _finger(settings, identity)
+
+    rng = _stream(identity, IMPRESSION_STREAM, impression)
+    placement = Placement.draw(rng, settings.handling)
+    height, width = settings.shape
+    nodes = lattice(complex(width + STEP, height + STEP), STEP)
+    skin_at = placement.to_finger(nodes)
+    depth = _contact_depth(made, placement, nodes, skin_at)
+    ground = settings.surface.ground(rng, nodes)
+    image = press(rng, made, settings.condition, skin_at, depth, ground, settings.shape)
+    return SyntheticPrint(settings.surface.mark(rng, image), made, placement)
+
+
+@cache
+def class_cycle(counts: tuple[int, ...]) -> list[int]:
+    """Labels with these counts, each class spread evenly, so that any run of them is near the whole mix."""
+    places = [((k + 0.5) / count, label) for label, count in enumerate(counts) for k in range(count)]
+    return [label for _, label in sorted(places)]
+
+
+@lru_cache(maxsize=1)
+def _finger(preset: Preset, identity: tuple[int, int, int]) -> Finger:
+    """The latest finger is kept, since its impressions are usually made in a row."""
+    cycle = class_cycle(preset.population.class_counts)
+    label = cycle[identity[-1] % len(cycle)]
+    return make_finger(_stream(identity, FINGER_STREAM), label, preset.population, preset.skin)
+
+
+def _stream(identity: tuple[int, int, int], *purpose: int) -> Generator:
+    seed, *key = identity
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(*key, *purpose)))
+
+
+def _contact_depth(finger: Finger, placement: Placement, pixels: Array, points: Array) -> Floats:
+    """Pixels inside the outline of the contact, which also ends where the finger's skin does."""
+    half = -finger.corner
+    to_edge = np.minimum(half.real - np.abs(points.real), half.imag - np.abs(points.imag))
+    return np.minimum(placement.depth(pixels), to_edge - 12)

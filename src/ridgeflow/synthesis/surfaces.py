@@ -1,0 +1,73 @@
+"""What lies under and over a print: an optical scanner's glass, or a fingerprint card."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
+
+from ridgeflow.arrays import Array, Floats, Gray
+from ridgeflow.synthesis.chance import Span, Waves, grain
+
+CAPTIONS = [
+    f"{5 * hand + place + 1}. {side} {name}"
+    for hand, side in enumerate(("RIGHT", "LEFT"))
+    for place, name in enumerate(("THUMB", "INDEX", "MIDDLE", "RING", "LITTLE"))
+]
+
+
+@dataclass(frozen=True)
+class Surface:
+    grey: Span
+    vignette: Span
+    """The share of the light lost in the corners."""
+    stains: float
+    """Standard deviation of the ground's blotches, in grey levels."""
+    rule_chance: float = 0.0
+    """The chance of a card's printed line along each side."""
+    caption_chance: float = 0.0
+    handwriting_chance: float = 0.0
+
+    def ground(self, rng: Generator, nodes: Array) -> Floats:
+        """The grey of the bare surface at each node."""
+        middle = nodes[-1, -1] / 2
+        light = 1 - self.vignette.draw(rng) * np.abs((nodes - middle * (1 + 0.15j)) / middle) ** 3
+        stains = grain(rng, nodes.shape, 1.0) * Waves.draw(rng, 80)(nodes)
+        return self.grey.draw(rng) * light + self.stains * stains
+
+    def mark(self, rng: Generator, image: Gray) -> Gray:
+        """Add the card's lines, caption and handwriting, if it has any."""
+        if not (self.rule_chance or self.caption_chance or self.handwriting_chance):
+            return image
+        height, width = image.shape
+        marks = Image.new("L", (width, height), 255)
+        pen, ink = ImageDraw.Draw(marks), int(Span(30, 130).draw(rng))
+        for ends in _rules(rng, width, height):
+            if rng.random() < self.rule_chance:
+                pen.line(ends, ink, width=int(rng.integers(3, 8)))
+        if rng.random() < self.caption_chance:
+            font = ImageFont.load_default(Span(30, 42).draw(rng))
+            place = (rng.uniform(0, width / 3), rng.uniform(-20, 25))
+            pen.text(place, str(rng.choice(CAPTIONS)), ink, font, stroke_width=1)
+        while rng.random() < self.handwriting_chance:
+            pen.line(_scribble(rng, width, height), ink, width=int(rng.integers(3, 7)), joint="curve")
+        return np.array(ImageChops.multiply(Image.fromarray(image), marks.filter(ImageFilter.BoxBlur(1))))
+
+
+def _rules(rng: Generator, width: int, height: int) -> list[list[float]]:
+    """The ends of the box's top, left and right sides."""
+    top, left, right = rng.exponential(30, 3)
+    skew = rng.normal(0, 4)
+    return [
+        [0, top, width, top + skew],
+        [left, 0, left - skew, height],
+        [width - right, 0, width - right - skew, height],
+    ]
+
+
+def _scribble(rng: Generator, width: int, height: int) -> list[float]:
+    """A pen stroke near the top or the bottom, where examiners write the class and the count."""
+    start = complex(rng.uniform(0, width), rng.choice([0, height]) + rng.normal(0, 30))
+    time = np.arange(rng.integers(25, 80))
+    heading = rng.uniform(0, 2 * np.pi) + 2 * Waves.draw(rng, 14)(time)
+    return (start + 3 * np.cumsum(np.exp(1j * heading))).astype(complex).view(float).tolist()
