@@ -1,0 +1,99 @@
+"""Pictures of what `ridgeflow.inspect` returns."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from ridgeflow.arrays import Gray
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.points import Point, SingularPoints
+from ridgeflow.stages.tracing import Trace
+
+FLOW_COLOUR, CORE_COLOUR, DELTA_COLOUR, POINT_COLOUR = "#0072b2", "#d55e00", "#009e73", "#cc2f9a"
+MIN_STROKE_SPACING = 12
+"""Pixels. Finer fields are thinned, to stay legible."""
+NOT_DRAWN = ("structure_tensor", "gradient_orientation")
+"""Steps whose picture says no more than the next one's."""
+
+
+def draw_stages(stages: Mapping[str, Any], columns: int = 5, panel_inches: float = 2.2) -> Figure:
+    """A panel for each stage that has a picture, drawn over the image that it refers to."""
+    shown = {
+        name: result for name, result in stages.items() if drawable(result) and not name.startswith(NOT_DRAWN)
+    }
+    columns = min(columns, len(shown))
+    rows = math.ceil(len(shown) / columns)
+    height, width = stages["image"].shape
+    figure = Figure(
+        (columns * panel_inches, rows * panel_inches * (height / width + 0.12)), layout="constrained"
+    )
+    backdrop = stages["image"]
+    for index, (name, result) in enumerate(shown.items(), 1):
+        # PCASYS crops and turns the print, and all its later stages refer to that frame.
+        backdrop = result if name == "frame" else backdrop
+        axes = figure.add_subplot(rows, columns, index)
+        draw_stage(axes, backdrop, result)
+        axes.set_title(name, fontsize=9)
+    return figure
+
+
+def drawable(result: Any) -> bool:
+    if isinstance(result, BlockMap | Point | Trace | SingularPoints):
+        return True
+    if isinstance(result, tuple):
+        return any(map(drawable, result))
+    return isinstance(result, np.ndarray) and result.ndim == 2 and result.dtype == np.uint8
+
+
+def draw_stage(axes: Axes, image: Gray, *results: Any) -> None:
+    """Draw stages' results over the faded image. A result that is an image itself takes its place."""
+    own = next((result for result in results if isinstance(result, np.ndarray)), None)
+    pixels = image if own is None else own
+    height, width = pixels.shape
+    style: dict[str, Any] = {"cmap": "gray", "vmin": -300 if own is None else 0, "vmax": 255}
+    if pixels.max() < 16:  # Direction indices, not grey levels.
+        style = {"cmap": "twilight", "vmin": 0, "vmax": 8, "interpolation": "nearest"}
+    axes.imshow(pixels, extent=(0, width, height, 0), **style)
+    for result in results:
+        _overlay(axes, result)
+    axes.set(xlim=(0, width), ylim=(height, 0), xticks=[], yticks=[])
+
+
+def _overlay(axes: Axes, result: Any) -> None:
+    match result:
+        case BlockMap(values=values) if np.iscomplexobj(values):
+            _strokes(axes, result)
+        case BlockMap(values=values):
+            extent = (*result.position(-0.5, -0.5), *result.position(*np.subtract(values.shape, 0.5)))
+            axes.imshow(
+                values, extent=(extent[0], extent[2], extent[3], extent[1]), cmap="Blues", alpha=0.45, vmin=0
+            )
+        case SingularPoints(cores=cores, deltas=deltas):
+            for core in cores:
+                tip = core.moved(30, core.direction)
+                axes.plot([core.x, tip.x], [core.y, tip.y], "o-", color=CORE_COLOUR, markevery=[0])
+            for delta in deltas:
+                axes.plot(delta.x, delta.y, "^", color=DELTA_COLOUR, markersize=8)
+        case Point(x=x, y=y):
+            axes.plot(x, y, "P", color=POINT_COLOUR, markersize=9)
+        case Trace(path=path):
+            axes.plot(*path.T, color=POINT_COLOUR)
+        case tuple():
+            for part in result:
+                _overlay(axes, part)
+
+
+def _strokes(axes: Axes, flow: BlockMap) -> None:
+    step = math.ceil(MIN_STROKE_SPACING / flow.block)
+    x, y, vectors = (part[::step, ::step] for part in np.broadcast_arrays(*flow.centres(), flow.values))
+    known = vectors != 0
+    half = 0.42 * step * flow.block * np.exp(-0.5j * np.angle(vectors[known]))
+    ends = (x + 1j * y)[known][:, None] + half[:, None] * [-1, 1]
+    axes.add_collection(
+        LineCollection(list(np.dstack([ends.real, ends.imag])), color=FLOW_COLOUR, linewidth=0.7)
+    )

@@ -1,0 +1,88 @@
+"""From one image to its features."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ridgeflow.arrays import Array, Floats
+from ridgeflow.catalogue import load_method
+from ridgeflow.errors import InputError, Rejected
+from ridgeflow.image.geometry import STANDARD_DPI, to_standard_dpi
+from ridgeflow.image.reading import read_image, to_gray
+from ridgeflow.stages.fingerprint import Fingerprint, default_delta
+from ridgeflow.stages.gradient import structure_tensor
+
+DELTA_RANGE = (0.05, 4)
+PERIOD_RANGE = (3, 25)
+
+# An image is blank unless enough of its blocks have gradients that are both visible and aligned.
+RIDGE_BLOCK = 16
+MIN_RIDGE_BLOCKS = 4
+MIN_COHERENCE = 0.4
+MIN_MEAN_SQUARED_SOBEL = 100
+
+
+def load_fingerprint(
+    image: str | Path | Array,
+    dpi: float = STANDARD_DPI,
+    delta: float | None = None,
+    period: float | None = None,
+) -> Fingerprint:
+    """Bring a file or array to 500 dpi. Raises `Rejected` if it is unreadable, blank, or of no usable size."""
+    for name, value, (low, high) in (("delta", delta, DELTA_RANGE), ("period", period, PERIOD_RANGE)):
+        if value is not None and not low <= value <= high:
+            raise InputError(f"{name} must be from {low} to {high}, not {value}")
+    pixels = read_image(image) if isinstance(image, str | Path) else to_gray(np.asarray(image))
+    pixels = to_standard_dpi(pixels, dpi)
+    fingerprint = Fingerprint(pixels, delta or default_delta(pixels.shape[1]), period)
+    vectors, energy = (part.values for part in structure_tensor(fingerprint, RIDGE_BLOCK))
+    ridged = (np.abs(vectors) > MIN_COHERENCE * energy) & (energy > MIN_MEAN_SQUARED_SOBEL * RIDGE_BLOCK**2)
+    if np.count_nonzero(ridged) < MIN_RIDGE_BLOCKS:
+        raise Rejected("blank image: no ridges found")
+    return fingerprint
+
+
+def extract(
+    image: str | Path | Array,
+    method: str,
+    dpi: float = STANDARD_DPI,
+    delta: float | None = None,
+    period: float | None = None,
+    **settings: Any,
+) -> Floats:
+    """One print's features by the named extractor, or `Rejected` with the reason.
+
+    `delta` is the survey's δ (by default the width at 500 dpi over 512, at most 1), `period` the pixels
+    between ridges at 500 dpi (measured by default), and `settings` are the extractor's own. Methods with
+    fixed rules give 1 for their class and 0 for the others, in the order A, T, L, R, W.
+    """
+    extractor = load_method("extractor", method, **settings)
+    return extractor.features(load_fingerprint(image, dpi, delta, period))
+
+
+def inspect(
+    image: str | Path | Array,
+    method: str,
+    dpi: float = STANDARD_DPI,
+    delta: float | None = None,
+    period: float | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Every stage that `extract` runs, by name and in order, from "image" to "features" or "rejected".
+
+    A stage that ran again with other settings is listed again as "name 2", "name 3"…
+    """
+    extractor = load_method("extractor", method, **settings)
+    loaded = load_fingerprint(image, dpi, delta, period)
+    fingerprint = Fingerprint(loaded.image, loaded.delta, loaded.period)
+    try:
+        outcome = {"features": extractor.features(fingerprint)}
+    except Rejected as reason:
+        outcome = {"rejected": str(reason)}
+    stages: dict[str, Any] = {"image": fingerprint.image}
+    names = [str(key[0]) for key in fingerprint.stages]
+    for index, (name, result) in enumerate(zip(names, fingerprint.stages.values(), strict=True)):
+        repeats = names[:index].count(name)
+        stages[f"{name} {repeats + 1}" if repeats else name] = result
+    return stages | outcome

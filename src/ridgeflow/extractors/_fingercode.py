@@ -1,0 +1,29 @@
+"""The FingerCode's settings, which Jain and Hong08 share."""
+
+from dataclasses import dataclass
+
+from ridgeflow.arrays import Floats
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.fingercode import fingercode
+from ridgeflow.stages.fingerprint import Fingerprint
+
+
+@dataclass(frozen=True)
+class FingerCodeSettings(Extractor):
+    block: int = 16
+    drop: int = 40
+    """Pixels from the reference point down to the disc's centre."""
+    band: int = 20
+    """The width of a band, and the radius of the unused centre."""
+    bands: int = 6
+    wedges: int = 8
+    directions: int = 4
+
+    @property
+    def code_size(self) -> int:
+        return self.directions * self.bands * self.wedges
+
+    def code(self, fingerprint: Fingerprint) -> Floats:
+        return fingercode(
+            fingerprint, self.block, self.drop, self.band, self.bands, self.wedges, self.directions
+        )

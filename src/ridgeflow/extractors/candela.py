@@ -1,0 +1,32 @@
+"""Candela et al. (1995), PCASYS: the registered orientation map, reduced by PCA in each fold."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.stages.pcasys import COLUMNS, ROWS, frame_r92_point, registered_flow
+
+
+@dataclass(frozen=True)
+class Candela(Extractor):
+    components: int = 128
+
+    @property
+    def size(self) -> int:
+        return 2 * (ROWS - 2) * (COLUMNS - 2)
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        vectors = registered_flow(fingerprint, frame_r92_point(fingerprint)).values[1:-1, 1:-1]
+        return np.concatenate([vectors.real, vectors.imag]).ravel()
+
+    def fold_stage(self) -> Any:
+        from ridgeflow.extractors._fold_stages import PrincipalComponents
+
+        return PrincipalComponents(self.components)
+
+
+METHOD = Candela

@@ -1,0 +1,85 @@
+"""Karu and Jain (1996): fixed rules on the number and places of core–delta pairs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgeflow.arrays import Field
+from ridgeflow.classes import ARCH, LEFT_LOOP, RIGHT_LOOP, TENTED_ARCH, WHORL
+from ridgeflow.extractors._base import RuleSet
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.filtering import smooth
+from ridgeflow.stages.fingerprint import Fingerprint, stage
+from ridgeflow.stages.poincare import Settled, poincare_points, settle
+from ridgeflow.stages.points import Point, SingularPoints
+from ridgeflow.stages.segmentation import foreground
+from ridgeflow.stages.slits import slit_orientation
+
+LEVEL_STRENGTH = 0.02
+"""The length of the level vectors that stand for border and background."""
+SEGMENT_SAMPLES = 16
+
+
+@dataclass(frozen=True)
+class Karu(RuleSet):
+    block: int = 8
+    border: int = 40
+    """Pixels at the image's edge that are made level, so that every core gets its delta."""
+    core_border: int = 80
+    """Cores this near the image's edge are dropped."""
+    pair_distance: int = 16
+    """A core and a delta nearer than this cancel out."""
+    tented_crossing: float = 0.2
+    """Mean |sin| between the ridges and the core–delta segment, under which a print is a tented arch."""
+
+    def verdict(self, fingerprint: Fingerprint) -> int:
+        lengths = map(fingerprint.scaled, (self.block, self.border, self.core_border, self.pair_distance))
+        flow, (cores, deltas) = paired_points(fingerprint, *lengths)
+        if len(cores) == 2:
+            return WHORL
+        if not cores or not deltas:
+            return ARCH
+        core, delta = cores[0], min(deltas, key=cores[0].distance)
+        if crossing(flow, core, delta) < self.tented_crossing:
+            return TENTED_ARCH
+        return LEFT_LOOP if core.turn_to(delta) > 0 else RIGHT_LOOP
+
+
+@stage
+def paired_points(
+    fingerprint: Fingerprint, block: int, border: int, core_border: int, pair_distance: int
+) -> Settled:
+    """The slit-sum flow, smoothed until it has at most two cores and as many deltas."""
+    flow = slit_orientation(fingerprint, block)
+    height, width = fingerprint.image.shape
+    x, y = flow.centres()
+    within = (np.minimum(x, width - x) > border) & (np.minimum(y, height - y) > border)
+    level = ~(within & foreground(fingerprint).on(flow))
+    weight = np.exp(-0.5 * ((x - width / 2) ** 2 + (y - height / 2) ** 2) / (width / 2) ** 2)
+    everywhere = np.ones_like(within)
+
+    def smooth_inside(field: Field) -> Field:
+        return smooth(np.where(level, np.complex64(LEVEL_STRENGTH), field))
+
+    def find(smoothed: BlockMap) -> SingularPoints:
+        cores, deltas = poincare_points(smoothed, everywhere, pair_distance)
+        central = (
+            core for core in cores if min(core.x, core.y, width - core.x, height - core.y) > core_border
+        )
+        return SingularPoints(tuple(central), deltas)
+
+    def paired(points: SingularPoints) -> bool:
+        return len(points.cores) == len(points.deltas) <= 2
+
+    weighted = flow.holding((flow.values * weight).astype(np.complex64))
+    return settle(fingerprint, weighted, find, paired, smooth_inside)
+
+
+def crossing(flow: BlockMap, core: Point, delta: Point) -> float:
+    """0 if the ridges run along the segment from core to delta, 1 if they cross it squarely."""
+    shares = (np.arange(SEGMENT_SAMPLES) + 0.5) / SEGMENT_SAMPLES
+    vectors = flow.at(core.x + shares * (delta.x - core.x), core.y + shares * (delta.y - core.y))
+    return float(np.abs(np.sin(np.angle(vectors) / 2 - core.bearing(delta))).mean())
+
+
+METHOD = Karu

@@ -1,0 +1,73 @@
+"""Liu (2010): the singular points relative to the upper core, at four scales."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.filtering import blur, unit
+from ridgeflow.stages.fingerprint import Fingerprint, stage
+from ridgeflow.stages.gradient import ridge_flow
+from ridgeflow.stages.points import DOWN, Point, SingularPoints, deltas_by_side, in_order, wrapped
+from ridgeflow.stages.segmentation import foreground, shrunk
+from ridgeflow.stages.symmetry import peaks, strongest, symmetry_responses
+
+SCALES = (1.0, 1.5, 2.2, 3.0)
+"""Gaussian σ of each smoothing, in blocks."""
+PER_POINT = 4
+
+
+@dataclass(frozen=True)
+class Liu10(Extractor):
+    block: int = 10
+    threshold: float = 0.5
+    """The least confidence of a singular point."""
+
+    @property
+    def size(self) -> int:
+        return len(SCALES) * 4 * PER_POINT
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        block = fingerprint.scaled(self.block)
+        scales = (filter_points(fingerprint, block, sigma, self.threshold) for sigma in SCALES)
+        return np.array([relative_measures(points) for points in scales], np.float32).ravel()
+
+
+@stage
+def filter_points(fingerprint: Fingerprint, block: int, sigma: float, threshold: float) -> SingularPoints:
+    """Complex-filter peaks at one scale. The strongest core response stands in for a missing core."""
+    flow = ridge_flow(fingerprint, block)
+    mask = foreground(fingerprint).on(flow)
+    inside = shrunk(mask, 2)
+    core, delta = map(flow.holding, symmetry_responses(unit(blur(flow.values, sigma)), radial=False))
+    return in_order(
+        peaks(core, inside, threshold) or [strongest(core, inside)], peaks(delta, inside, threshold, 3)
+    )
+
+
+def relative_measures(points: SingularPoints) -> list[tuple[float, ...]]:
+    """The upper core, then the second core, left delta and right delta as seen from it."""
+    main, second = (*points.cores, None)[:2]
+    left, right = deltas_by_side(main, points.deltas)
+    return [
+        (main.x, main.y, wrapped(main.direction - DOWN), main.confidence),
+        _seen_from(main, second, math.tau),
+        _seen_from(main, left, math.tau / 3),
+        _seen_from(main, right, math.tau / 3),
+    ]
+
+
+def _seen_from(main: Point, other: Point | None, symmetry: float) -> tuple[float, ...]:
+    if other is None:
+        return (0.0,) * PER_POINT
+    return (
+        main.distance(other),
+        (other.direction - main.direction) % symmetry,
+        main.turn_to(other),
+        other.confidence,
+    )
+
+
+METHOD = Liu10

@@ -1,0 +1,45 @@
+"""Resampling. Positions are (x, y) in pixels from the image's top left corner, y growing downward."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from ridgeflow.arrays import Gray
+from ridgeflow.errors import InputError, Rejected
+from ridgeflow.image.reading import check_size
+
+STANDARD_DPI = 500
+DPI_RANGE = (50, 5000)
+MIN_SIDE = 48
+"""Pixels at 500 dpi: about five ridges."""
+
+
+def to_standard_dpi(image: Gray, dpi: float) -> Gray:
+    if not DPI_RANGE[0] <= dpi <= DPI_RANGE[1]:
+        raise InputError(f"dpi must be from {DPI_RANGE[0]} to {DPI_RANGE[1]}, not {dpi}")
+    height, width = (round(side * STANDARD_DPI / dpi) for side in image.shape)
+    check_size(width, height)
+    if min(width, height) < MIN_SIDE:
+        raise Rejected(f"image too small: {width}×{height} at {STANDARD_DPI} dpi, under {MIN_SIDE} a side")
+    return resized(image, width, height)
+
+
+def resized(
+    image: Gray, width: int, height: int, method: Image.Resampling = Image.Resampling.BICUBIC
+) -> Gray:
+    if image.shape == (height, width):
+        return image
+    return np.array(Image.fromarray(image).resize((width, height), method))
+
+
+def window(
+    image: Gray, x: float, y: float, width: int, height: int, turn: float = 0, fill: int = 255
+) -> Gray:
+    """The nearest pixels under a window centred on (x, y) and turned anticlockwise by `turn` radians."""
+    cos, sin = math.cos(turn), math.sin(turn)
+    left, top = x - (cos * width + sin * height) / 2, y - (cos * height - sin * width) / 2
+    matrix = (cos, sin, left, -sin, cos, top)
+    return np.array(
+        Image.fromarray(image).transform((width, height), Image.Transform.AFFINE, matrix, fillcolor=fill)
+    )

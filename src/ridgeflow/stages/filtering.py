@@ -1,0 +1,117 @@
+"""Linear filters for orientation fields and images. All of them correlate, and take zero beyond the edge."""
+
+from functools import cache
+
+import numpy as np
+
+from ridgeflow.arrays import Array, Field, Floats
+from ridgeflow.compiled import kernel
+
+TAPS_AT_ONCE = 4
+
+
+def smooth(field: Field, passes: int = 1, side: int = 3) -> Field:
+    """Repeated means over squares of an odd `side`."""
+    for _ in range(passes):
+        field = _separable(field, _box(side))
+    return field
+
+
+def blur(field: Field, sigma: float) -> Field:
+    """A Gaussian mean; `sigma` is in blocks."""
+    return _separable(field, gaussian(sigma))
+
+
+def unit(field: Field) -> Field:
+    """The same directions at length one; zero stays zero."""
+    return field * (1 / np.maximum(np.abs(field), 1e-20))
+
+
+@cache
+def gaussian(sigma: float) -> Floats:
+    """Weights out to 3σ that sum to one."""
+    reach = max(1, round(3 * sigma))
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
+    return (weights / weights.sum()).astype(np.float32)
+
+
+@cache
+def _box(side: int) -> Floats:
+    return np.full(side, 1 / side, np.float32)
+
+
+def _separable(field: Field, taps: Floats) -> Field:
+    return correlate(correlate(field, taps.reshape(1, -1)), taps.reshape(-1, 1))
+
+
+def correlate(field: Field, weights: Floats) -> Field:
+    """The weighted sum around each block, for real float32 `weights` with odd sides."""
+    parts = np.ascontiguousarray(field, np.complex64).view(np.float32)
+    return _correlate(parts, weights).view(np.complex64)
+
+
+@kernel
+def _correlate(parts: Floats, weights: Floats) -> Floats:
+    """`parts` interleaves real and imaginary parts along its rows."""
+    rows, width = parts.shape
+    up, back = weights.shape[0] // 2, weights.shape[1] // 2
+    # With zeros between the rows, one long loop per weight covers the whole field.
+    pitch = width + 2 * back
+    padded = np.zeros((rows + 2 * up + 1) * pitch + 2 * back, np.float32)
+    for row in range(rows):
+        line = padded[(row + up) * pitch + 2 * back :]
+        for x in range(width):
+            line[x] = parts[row, x]
+    total = np.zeros(rows * pitch, np.float32)
+    for i in range(weights.shape[0]):
+        for j in range(weights.shape[1]):
+            weight, shifted = weights[i, j], padded[i * pitch + 2 * j :]
+            for k in range(rows * pitch):
+                total[k] += weight * shifted[k]
+    result = np.empty((rows, width), np.float32)
+    for row in range(rows):
+        line = total[row * pitch :]
+        for x in range(width):
+            result[row, x] = line[x]
+    return result
+
+
+def sample_responses(image: Floats, down: Floats, across: Floats, stride: int) -> Array:
+    """Separable filters, evaluated only at every `stride`-th pixel from `stride // 2` on.
+
+    `down` and `across` hold one filter of odd length per row. The result is indexed
+    [down filter, across filter, row, column].
+    """
+    return np.stack(
+        [_filter_and_turn(half, across, stride) for half in _filter_and_turn(image, down, stride)]
+    )
+
+
+@kernel
+def _filter_and_turn(image: Floats, filters: Floats, stride: int) -> Floats:
+    """Filter down the columns, where memory is in order, and transpose for the next pass."""
+    height, width = image.shape
+    count, length = filters.shape
+    rows = (height - stride // 2 + stride - 1) // stride
+    result = np.empty((count, width, rows), np.float32)
+    total = np.empty(width, np.float32)
+    for row in range(rows):
+        top = row * stride + stride // 2 - length // 2
+        first, end = max(0, -top), min(length, height - top)
+        grouped_end = end - (end - first) % TAPS_AT_ONCE
+        for index in range(count):
+            taps = filters[index]
+            total[:] = 0
+            for k in range(first, grouped_end, TAPS_AT_ONCE):
+                a, b, c, d = taps[k], taps[k + 1], taps[k + 2], taps[k + 3]
+                y = np.uintp(top + k)
+                y1, y2, y3 = y + np.uintp(1), y + np.uintp(2), y + np.uintp(3)
+                for x in range(width):
+                    total[x] += a * image[y, x] + b * image[y1, x] + c * image[y2, x] + d * image[y3, x]
+            for k in range(grouped_end, end):
+                a, y = taps[k], np.uintp(top + k)
+                for x in range(width):
+                    total[x] += a * image[y, x]
+            for x in range(width):
+                result[index, x, row] = total[x]
+    return result

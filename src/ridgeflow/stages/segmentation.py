@@ -1,0 +1,70 @@
+"""Where the finger is."""
+
+import numpy as np
+from scipy import ndimage
+
+from ridgeflow.arrays import Floats, Mask
+from ridgeflow.compiled import kernel
+from ridgeflow.stages.blocks import BlockMap, block_moments
+from ridgeflow.stages.fingerprint import Fingerprint, stage
+
+BLOCK = 16
+VARIANCE_SHARE = 0.05
+"""Of a typical ridged block's variance, above which a block is foreground."""
+CROSS = ndimage.generate_binary_structure(2, 1)
+
+
+@stage
+def foreground(fingerprint: Fingerprint) -> BlockMap:
+    """Blocks whose grey levels vary, as one region without holes."""
+    _, variance = block_moments(fingerprint.image, max(4, fingerprint.scaled(BLOCK)))
+    return variance.holding(tidied(variance.values > VARIANCE_SHARE * typical_high(variance.values)))
+
+
+def typical_high(values: Floats) -> float:
+    """The median of the values above the mean: unmoved by a wide margin or a few black marks."""
+    high = np.sort(values[values >= min(values.mean(), values.max())])
+    return float(high[len(high) // 2])
+
+
+def tidied(mask: Mask) -> Mask:
+    """Close gaps of one or two blocks, keep the largest region and fill its holes."""
+    region = largest_region(~grown(~grown(mask, False), False))
+    framed = np.ones((mask.shape[0] + 2, mask.shape[1] + 2), bool)
+    framed[1:-1, 1:-1] = ~region
+    outside, _ = ndimage.label(framed, CROSS)
+    return outside[1:-1, 1:-1] != outside[0, 0]
+
+
+def largest_region(mask: Mask) -> Mask:
+    labels, count = ndimage.label(mask, CROSS)
+    return mask if count < 2 else labels == 1 + np.bincount(labels.ravel())[1:].argmax()
+
+
+def shrunk(mask: Mask, blocks: int = 1) -> Mask:
+    """Without the blocks within this many of the background or the image's edge."""
+    for _ in range(blocks):
+        mask = ~grown(~mask, True)
+    return mask
+
+
+@kernel
+def grown(mask: Mask, beyond: bool) -> Mask:
+    """Dilation by a 3×3 square, with `beyond` as the value off the edge."""
+    rows, columns = mask.shape
+    result = np.empty((rows, columns), np.bool_)
+    near = np.full(columns + 2, beyond)
+    for row in range(rows):
+        above, below = max(row - 1, 0), min(row + 1, rows - 1)
+        edge = beyond and (row == 0 or row == rows - 1)
+        for column in range(columns):
+            near[column + 1] = edge | mask[above, column] | mask[row, column] | mask[below, column]
+        for column in range(columns):
+            result[row, column] = near[column] | near[column + 1] | near[column + 2]
+    return result
+
+
+def centroid(mask: BlockMap) -> tuple[float, float]:
+    """(x, y) of the mask's centre of mass, or of the grid's centre if the mask is empty."""
+    rows, columns = np.nonzero(mask.values if mask.values.any() else ~mask.values)
+    return mask.position(float(rows.mean()), float(columns.mean()))
