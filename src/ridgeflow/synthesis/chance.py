@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ridgeflow.arrays import Array, Floats
+from ridgeflow.compiled import kernel
 
 WAVE_COUNT = 8
 GRAIN_TILE = 512
@@ -52,9 +53,20 @@ class Waves:
 
     def __call__(self, points: Array) -> Floats:
         """The values at an array of points x + iy."""
-        xy = np.ascontiguousarray(points, np.complex64).reshape(-1, 1).view(np.float32)
-        angles = self.frequencies @ xy.T + self.phases[:, None]
-        return (np.cos(angles).sum(axis=0) * (2 / WAVE_COUNT) ** 0.5).reshape(points.shape)
+        angles = _wave_angles(
+            np.ravel(points).astype(np.complex64, copy=False), self.frequencies, self.phases
+        )
+        return (np.cos(angles, out=angles).sum(axis=0) * (2 / WAVE_COUNT) ** 0.5).reshape(points.shape)
+
+
+@kernel
+def _wave_angles(points: Array, frequencies: Floats, phases: Floats) -> Floats:
+    angles = np.empty((len(phases), len(points)), np.float32)
+    for wave, phase in enumerate(phases):
+        across, down = frequencies[wave]
+        for place in range(len(points)):
+            angles[wave, place] = across * points[place].real + down * points[place].imag + phase
+    return angles
 
 
 def grain(rng: Generator, shape: tuple[int, ...], size: float) -> Floats:

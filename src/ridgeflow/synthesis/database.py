@@ -1,8 +1,10 @@
 """Writes synthetic prints as image files, and their ground truth as label rows."""
 
-import zlib
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -20,10 +22,12 @@ COLUMNS = (
     *("path", "class", "finger", "impression", "person", "subtype", "cores", "deltas"),
     *("preset", "preset_version", "seed", "finger_number"),
 )
+IMAGES, LABELS = "images", "labels.csv"
 FINGERS_PER_FOLDER = 1000
+PRINTS_PER_BATCH = 100
 SAVE_OPTIONS: dict[str, dict[str, Any]] = {
-    # Noisy images hold few repeats, so searching for them costs time and saves nothing.
-    "png": {"dpi": (500, 500), "compress_type": zlib.Z_HUFFMAN_ONLY},
+    # Deflating such noisy images would save a third of the space, and take longer than making them.
+    "png": {"dpi": (500, 500), "compress_level": 0},
     "wsq": {},
 }
 
@@ -40,12 +44,43 @@ def write_prints(
         finger = f"{preset}-{seed}-{number:06d}"
         for impression in range(impressions):
             made = synthesize(preset, number, impression, seed)
-            path = f"images/{number // FINGERS_PER_FOLDER:03d}/{finger}_{impression}.{image_format}"
+            path = f"{IMAGES}/{number // FINGERS_PER_FOLDER:03d}/{finger}_{impression}.{image_format}"
             _save(made.image, Path(folder, path), image_format)
             truth = (made.finger.subtype, _format_points(made.cores), _format_points(made.deltas))
             source = (preset, PRESETS[preset].version, seed, number)
             rows.append((path, CLASSES[made.label], finger, impression, finger, *truth, *source))
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def write_database(
+    preset: str,
+    fingers: int,
+    impressions: int,
+    seed: int,
+    folder: str | Path,
+    image_format: str = "png",
+    cores: int = 1,
+) -> None:
+    """Fill a new or empty folder with `images/` and `labels.csv`. A run that fails leaves it empty."""
+    preset, folder = preset_name(preset), Path(folder)
+    for name, count in (("fingers", fingers), ("impressions", impressions), ("cores", cores)):
+        if count < 1:
+            raise InputError(f"{name} must be at least 1, not {count}")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists and is not an empty folder; choose another output, or remove it")
+    folder.mkdir(parents=True, exist_ok=True)
+
+    step = max(1, PRINTS_PER_BATCH // impressions)
+    batches = [range(fingers)[start : start + step] for start in range(0, fingers, step)]
+    workers = min(cores, len(batches))
+    with TemporaryDirectory(dir=folder, prefix="unfinished-") as draft, ProcessPoolExecutor(workers) as pool:
+        write = partial(
+            write_prints, preset, impressions=impressions, seed=seed, folder=draft, image_format=image_format
+        )
+        for batch, rows in enumerate(pool.map(write, batches) if workers > 1 else map(write, batches)):
+            rows.to_csv(Path(draft, LABELS), mode="a", header=batch == 0, index=False)
+        for name in (IMAGES, LABELS):
+            Path(draft, name).rename(folder / name)
 
 
 def parse_points(cell: object) -> Floats:
@@ -69,5 +104,5 @@ def _format_points(points: Floats) -> str:
 def _save(image: Gray, path: Path, image_format: str) -> None:
     if image_format == "wsq":
         import_module("wsq")  # Registers the format with Pillow.
-    with atomic(path) as partial:
-        Image.fromarray(image).save(partial, **SAVE_OPTIONS[image_format])
+    with atomic(path) as draft:
+        Image.fromarray(image).save(draft, **SAVE_OPTIONS[image_format])

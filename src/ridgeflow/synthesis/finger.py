@@ -17,10 +17,12 @@ BASE_WIDENING = Span(0.05, 0.32)
 """Ridges near the crease lie further apart than those at the core, by this fraction."""
 TIP_NARROWING = Span(-0.08, 0.12)
 SPACING_DISTANCE = 150.0
-UNEVENNESS = 0.13
-PORE_GAP = 4.0
-"""In ridge periods squared: the area of skin for each pore tried."""
-PORE_DEPTH = 1.1
+UNEVENNESS = 0.1
+LEVELLING = 0.45
+PORE_TRIALS = 2.0
+"""Places tried in each square period of skin; those on a crest become pores."""
+PORE_DEPTH = 1.2
+CREST = 0.95
 GROOVE_DEPTH = 2.6
 
 
@@ -60,6 +62,7 @@ def make_finger(rng: Generator, label: int, population: Population, skin: Skin) 
     angle, spacing = (m.repeat(2, 0).repeat(2, 1) for m in (flow.angle(points), _spacing(rng, points)))
     cells = grow_ridges(rng, angle, spacing)
     relief = _enlarge(cells + UNEVENNESS * grain(rng, cells.shape, 1.0))
+    _level(relief)
 
     _sink_pores(rng, relief)
     for path, width in _grooves(rng, flow, skin):
@@ -80,9 +83,9 @@ def _spacing(rng: Generator, points: Array) -> Floats:
 
 
 def _sink_pores(rng: Generator, relief: Floats) -> None:
-    count = int(relief.size / (2 * CELLS_PER_PERIOD) ** 2 * PORE_GAP)
+    count = int(relief.size / (2 * CELLS_PER_PERIOD) ** 2 * PORE_TRIALS)
     rows, columns = (rng.integers(1, side - 1, count) for side in relief.shape)
-    on_crest = relief[rows, columns] > 0.9
+    on_crest = relief[rows, columns] > CREST
     rows, columns = rows[on_crest], columns[on_crest]
     for down, right, share in ((0, 0, 1.0), (0, 1, 0.5), (1, 0, 0.5), (0, -1, 0.5), (-1, 0, 0.5)):
         relief[rows + down, columns + right] -= PORE_DEPTH * share
@@ -120,6 +123,14 @@ def _cut(relief: Floats, path: Array, width: float, depth: float) -> None:
             for column in range(max(int(x - radius), 0), min(int(x + radius) + 2, relief.shape[1])):
                 distance = np.sqrt((column - x) ** 2 + (row - y) ** 2) / radius
                 relief[row, column] = min(relief[row, column], 1 + depth * (distance - 1))
+
+
+@kernel
+def _level(relief: Floats) -> None:
+    """Flatten crests and valleys, so that the weak ridges at minutiae stand nearly as high as the rest."""
+    heights, bend = relief.ravel(), np.float32(LEVELLING)
+    for place in range(len(heights)):
+        heights[place] /= np.sqrt(bend * bend + (np.float32(1) - bend) * heights[place] ** 2)
 
 
 @kernel

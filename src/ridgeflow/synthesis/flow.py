@@ -8,6 +8,7 @@ is mirrored in the joint's crease, which levels the ridges there, and the finger
 """
 
 from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from ridgeflow.synthesis.chance import Waves
 DOME_SIZE = 200.0
 """The dome's slopes are given this far to the side, and this far above the crease."""
 TWIST_RADIUS = 60.0
+ROUNDING_RADIUS = 80.0
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,11 @@ class Fold:
     def delta(self) -> complex:
         return self.centre - self.reach * self.axis
 
-    def doubled_angle(self, points: Array) -> Floats:
-        offset = (points - self.centre) / self.axis
+    def factor(self, points: Array) -> Array:
+        """Numbers whose arguments are twice the angle that this fold adds."""
+        offset = (points - self.centre) * self.axis.conjugate()
         along, across = offset.real, offset.imag
-        return np.arctan2(2 * self.flank * across, along**2 + across**2 - self.reach * abs(self.reach))
+        return along**2 + across**2 - self.reach * abs(self.reach) + 2j * self.flank * across
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class Flow:
     crease_slope: float
     twist: float
     """Radians by which ridges are turned at the origin; it winds whorls into spirals and bends loops."""
+    roundness: float
+    """How far a core's fan of ridges is bent into a staple: parallel rods under half circles, at 1."""
     waviness: float
     """Standard deviation, in radians, of the finger's own departure from the model."""
     waves: Waves
@@ -83,8 +88,13 @@ class Flow:
         """The ridges' direction at each point, in radians modulo π."""
         height = np.maximum(self.crease - points.imag, 0)
         above, mirrored = (points.real + 1j * (self.crease + side * height) for side in (-1, 1))
-        folded = sum(fold.doubled_angle(above) - fold.doubled_angle(mirrored) for fold in self.folds) / 2
+        folded = np.angle(prod(fold.factor(above) * fold.factor(mirrored).conj() for fold in self.folds)) / 2
         slope = self.crease_slope + self.dome_slope * height / DOME_SIZE
         dome = np.arctan(slope * (points.real - self.dome_x) / DOME_SIZE)
         twist = self.twist * np.exp(-0.5 * np.abs(points / TWIST_RADIUS) ** 2)
-        return folded + dome + twist + self.waviness * self.waves(points)
+        angle = folded + dome + twist + self.waviness * self.waves(points)
+        for core in self.cores:
+            offset = points - core
+            pull = self.roundness / 2 * np.exp(np.abs(offset) / -ROUNDING_RADIUS)
+            angle += pull * np.sin(2 * (angle - np.angle(offset)))
+        return angle

@@ -16,11 +16,13 @@ SPACINGS = np.linspace(0.8, 1.4, 13)
 """The filters' periods, as multiples of the finger's."""
 ANGLES = 64
 RADIUS = 4
-SIGMA_ACROSS, SIGMA_ALONG = 2.0, 2.3
+SIGMA_ACROSS, SIGMA_ALONG = 2.0, 2.1
 SEED_GAP = 26
 """Cells from seed to seed; closer seeds give more minutiae."""
-GAINS = (8.0,) * 7 + (3.0, 2.0, 2.0)
+GAINS = (8.0,) * 7 + (4.0, 3.0, 3.0)
 """One per round: fast spreading first, then gentle rounds in which the ridges settle."""
+WEIGHT_UNIT = np.float32(2**-17)
+"""Weights are 16-bit multiples of this: reading them is most of the work."""
 CHUNK = 1024
 """Cells filtered at a time, so that their sums stay in the first-level cache."""
 
@@ -47,8 +49,8 @@ def grow_ridges(rng: Generator, angle: Floats, spacing: Floats) -> Floats:
 
 
 @cache
-def gabor_bank() -> Floats:
-    """Weights [tap, filter], with no response to a constant and unit response to their own wave."""
+def gabor_bank() -> Integers:
+    """Weights [tap, filter] that pass their own wave whole and no constant. The last filter is zero."""
     turned = TAPS[:, None, None] * np.exp(-1j * np.pi * np.arange(ANGLES) / ANGLES)[:, None]
     along, across = turned.real / SPACINGS, turned.imag / SPACINGS
     window = np.exp(-0.5 * ((along / SIGMA_ALONG) ** 2 + (across / SIGMA_ACROSS) ** 2))
@@ -56,7 +58,7 @@ def gabor_bank() -> Floats:
     wave = np.cos(2 * np.pi * across / CELLS_PER_PERIOD)
     weights = window * (wave - (window * wave).sum(axis=0) / window.sum(axis=0))
     weights /= 2 * (weights * wave).sum(axis=0)
-    return np.pad(weights.reshape(len(TAPS), -1), ((0, 0), (0, 1))).astype(np.float32)
+    return np.pad(np.rint(weights / WEIGHT_UNIT).reshape(len(TAPS), -1), ((0, 0), (0, 1))).astype(np.int16)
 
 
 def _seeds(rng: Generator, shape: tuple[int, ...]) -> Floats:
@@ -69,10 +71,10 @@ def _seeds(rng: Generator, shape: tuple[int, ...]) -> Floats:
 
 
 @kernel
-def _iterate(seeds: Floats, index: Integers, bank: Floats, offsets: Integers, gains: Floats) -> Floats:
+def _iterate(seeds: Floats, index: Integers, bank: Integers, offsets: Integers, gains: Floats) -> Floats:
     """Filter each cell with its own filter, then amplify and saturate, once per gain."""
     size, margin = len(seeds), offsets.max()
-    weights = np.empty((len(offsets), size), np.float32)
+    weights = np.empty((len(offsets), size), np.int16)
     for tap in range(len(offsets)):
         for cell in range(size):
             weights[tap, cell] = bank[tap, index[cell]]
@@ -83,13 +85,12 @@ def _iterate(seeds: Floats, index: Integers, bank: Floats, offsets: Integers, ga
     for gain in gains:
         for cell in range(size):
             amplified = gain * response[cell]
-            skin[cell] = amplified / np.sqrt(np.float32(1) + amplified * amplified)
+            skin[cell] = WEIGHT_UNIT * amplified / np.sqrt(np.float32(1) + amplified * amplified)
             response[cell] = 0
         for start in range(0, size, CHUNK):
-            total = response[start : start + CHUNK]
-            for tap, offset in enumerate(offsets):
-                weight = weights[tap, start:]
-                ahead, behind = padded[margin + start + offset :], padded[margin + start - offset :]
-                for cell in range(len(total)):
-                    total[cell] += weight[cell] * (ahead[cell] + behind[cell])
+            for tap in range(len(offsets)):
+                # Unsigned indices need no test for being negative, which lets the loop vectorise.
+                ahead, behind = np.uintp(margin + offsets[tap]), np.uintp(margin - offsets[tap])
+                for at in range(np.uintp(start), np.uintp(min(start + CHUNK, size))):
+                    response[at] += np.float32(weights[tap, at]) * (padded[at + ahead] + padded[at + behind])
     return response

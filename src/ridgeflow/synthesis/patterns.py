@@ -1,13 +1,14 @@
 """Draws a finger's flow for a given class.
 
 Lengths are in pixels and angles in degrees. The ranges cover what the orientation model needs to fit NIST-4
-prints. Every pattern is drawn as on a right-leaning finger, with loops opening to the left, then mirrored.
+prints. Every pattern is drawn leaning like a left loop, and mirrored for the other hand.
 """
 
+from cmath import rect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import radians
 
-import numpy as np
 from numpy.random import Generator
 
 from ridgeflow.classes import ARCH, LEFT_LOOP, RIGHT_LOOP, TENTED_ARCH, WHORL
@@ -41,7 +42,7 @@ def draw_pattern(rng: Generator, label: int, population: Population, period: flo
     recipe = recipes[rng.choice(len(recipes), p=shares)]
     mirror = label == RIGHT_LOOP or (label != LEFT_LOOP and either_sign(rng) < 0)
     while True:
-        flow = replace(recipe(rng, population), waviness=np.radians(population.waviness.draw(rng)).item())
+        flow = replace(recipe(rng, population), waviness=radians(population.waviness.draw(rng)))
         flow = flow.mirrored() if mirror else flow
         if examine(flow, period) == label:
             return recipe.__name__, flow
@@ -85,8 +86,8 @@ def central_pocket(rng: Generator, population: Population) -> Flow:
 
 
 def double_loop(rng: Generator, population: Population) -> Flow:
-    flow = _whorl(rng, population, Span(25, 80, 45).draw(rng), Span(25, 85).draw(rng), inner=1)
-    return replace(flow, twist=-np.radians(Span(0, 35).draw(rng)).item())
+    flow = _whorl(rng, population, Span(22, 75, 38).draw(rng), Span(35, 95).draw(rng), inner=1)
+    return replace(flow, twist=-radians(Span(20, 65).draw(rng)), roundness=flow.roundness / 2)
 
 
 SUBTYPES: dict[int, dict[Callable[[Generator, Population], Flow], float]] = {
@@ -108,11 +109,12 @@ def _hump(rng: Generator, reach: float, flank: float) -> Flow:
 def _loop(rng: Generator, size: float, bearing: float) -> Flow:
     delta = size * DOWN * _turn(-bearing)
     # Small loops sit on a broad arch, and large ones fill the finger.
-    widening = 85 - 0.42 * size + Span(-30, 30).draw(rng)
+    widening = 70 - 0.38 * size + Span(-30, 30).draw(rng)
     fold = Fold.between(0j, delta, max(widening, -size / 6))
     crease = delta.imag + Span(50, 190, 110).draw(rng)
     flow = _fingertip(rng, (fold,), crease, 0.7 * delta.real, dome_slope=Span(0.3, 1.1, 0.62).draw(rng))
-    return replace(flow, twist=np.radians(Span(-25, 20).draw(rng)).item())
+    twist = radians(Span(-28, 18).draw(rng))
+    return replace(flow, twist=twist, roundness=Span(0.55, 1.3).draw(rng))
 
 
 def _whorl(rng: Generator, population: Population, half_length: float, lean: float, inner: float) -> Flow:
@@ -136,6 +138,7 @@ def _fingertip(
         dome_slope=dome_slope,
         crease_slope=Span(-0.25, 0.3).draw(rng),
         twist=0.0,
+        roundness=Span(0.1, 0.8).draw(rng),
         waviness=0.0,
         waves=Waves.draw(rng, WAVE_SIZE),
     )
@@ -143,4 +146,4 @@ def _fingertip(
 
 def _turn(degrees: float) -> complex:
     """Multiplying by this turns a point clockwise on screen."""
-    return complex(np.exp(1j * np.radians(degrees)))
+    return rect(1, radians(degrees))

@@ -10,7 +10,7 @@ from ridgeflow.synthesis.chance import Span, Waves, scatter
 
 STRETCH_SIZE = 130.0
 OUTLINE_SIZE = 70.0
-INVERSION_ROUNDS = 12
+INVERSION_ROUNDS = 4
 
 
 @dataclass(frozen=True)
