@@ -32,9 +32,9 @@ def either_sign(rng: Generator) -> int:
     return 1 if rng.random() < 0.5 else -1
 
 
-def scatter(rng: Generator, across: float, down: float) -> complex:
-    """A normal offset x + iy with these standard deviations."""
-    return complex(rng.normal(0, across), rng.normal(0, down))
+def scatter(rng: Generator, spread: complex) -> complex:
+    """A normal offset x + iy, with the parts of `spread` as its standard deviations."""
+    return complex(rng.normal(0, spread.real), rng.normal(0, spread.imag))
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from ridgeflow.compiled import kernel
 from ridgeflow.synthesis.chance import Span, Waves, grain, scatter
 from ridgeflow.synthesis.flow import Flow
 from ridgeflow.synthesis.growth import CELLS_PER_PERIOD, grow_ridges
+from ridgeflow.synthesis.pad import Pad, PadShapes
 from ridgeflow.synthesis.patterns import Population, draw_pattern
 
 SPACING_WAVE = 0.05
@@ -24,14 +25,17 @@ PORE_TRIALS = 2.0
 PORE_DEPTH = 1.2
 CREST = 0.95
 GROOVE_DEPTH = 2.6
+SKIN_RIM = 6
+"""Pixels at the edge of the grown skin in which ridges are ill formed."""
 
 
 @dataclass(frozen=True)
 class Skin:
     """How much of a finger is made, and how marked it is."""
 
-    size: complex
-    """Width + i·height, in pixels, centred on the pattern."""
+    pads: PadShapes
+    margin: float
+    """Pixels of skin grown beyond the pad, for fingers that are put down tilted."""
     creases: Span
     """The number of fine white lines."""
     scar_chance: float
@@ -45,29 +49,37 @@ class Finger:
     subtype: str
     flow: Flow
     period: float
+    pad: Pad
     relief: Floats
     """About +1 on ridges and −1 in valleys. Element [row, column] lies at corner + pitch·(column + i·row)."""
     corner: complex
     pitch: float
 
+    def depth(self, points: Array) -> Floats:
+        """How many pixels inside the grown skin each point is."""
+        offset, reach = points - self.pad.centre, self.pad.centre - self.corner
+        return np.minimum(reach.real - np.abs(offset.real), reach.imag - np.abs(offset.imag)) - SKIN_RIM
+
 
 def make_finger(rng: Generator, label: int, population: Population, skin: Skin) -> Finger:
     period = population.period.draw(rng)
     subtype, flow = draw_pattern(rng, label, population, period)
+    pad = skin.pads.draw(rng)
+    reach = pad.radii + skin.margin * (1 + 1j)
 
     # The flow is read once for each 2×2 cells, and the grown ridges are enlarged to 2×2 elements a cell.
     cell = period / CELLS_PER_PERIOD
-    pitch, corner = cell / 2, -skin.size / 2
-    points = corner + cell * (0.5 + 0.5j) + lattice(skin.size, 2 * cell)
+    pitch, corner = cell / 2, pad.centre - reach
+    points = corner + cell * (0.5 + 0.5j) + lattice(2 * reach, 2 * cell)
     angle, spacing = (m.repeat(2, 0).repeat(2, 1) for m in (flow.angle(points), _spacing(rng, points)))
     cells = grow_ridges(rng, angle, spacing)
     relief = _enlarge(cells + UNEVENNESS * grain(rng, cells.shape, 1.0))
     _level(relief)
 
     _sink_pores(rng, relief)
-    for path, width in _grooves(rng, flow, skin):
+    for path, width in _grooves(rng, flow, pad, skin):
         _cut(relief, (path - corner) / pitch, width / pitch, GROOVE_DEPTH)
-    return Finger(label, subtype, flow, period, relief, corner, pitch)
+    return Finger(label, subtype, flow, period, pad, relief, corner, pitch)
 
 
 def lattice(size: complex, step: float) -> Array:
@@ -91,19 +103,19 @@ def _sink_pores(rng: Generator, relief: Floats) -> None:
         relief[rows + down, columns + right] -= PORE_DEPTH * share
 
 
-def _grooves(rng: Generator, flow: Flow, skin: Skin) -> list[tuple[Array, float]]:
+def _grooves(rng: Generator, flow: Flow, pad: Pad, skin: Skin) -> list[tuple[Array, float]]:
     """Paths and half widths of the creases, which mostly run across the finger, and of any scar."""
     grooves = []
     for _ in range(round(skin.creases.draw(rng))):
-        middle = scatter(rng, skin.size.real / 5, skin.size.imag / 5) + 0.1j * skin.size.imag
+        middle = pad.centre + scatter(rng, pad.radii / 2)
         angle = rng.normal(0, 0.25) + (np.pi / 2 if rng.random() < 0.25 else 0)
         grooves.append((_arc(rng, middle, Span(30, 220, 70).draw(rng), angle), Span(1.2, 3.0).draw(rng)))
     if rng.random() < skin.scar_chance:
-        path = _arc(rng, scatter(rng, 70, 70), Span(40, 180).draw(rng), rng.uniform(0, np.pi))
+        path = _arc(rng, scatter(rng, pad.radii / 3), Span(40, 180).draw(rng), rng.uniform(0, np.pi))
         grooves.append((path, Span(2.5, 5.5).draw(rng)))
     for _ in range(3 if skin.joint else 0):
-        middle = 1j * (flow.crease + 15) + scatter(rng, 80, 10)
-        grooves.append((_arc(rng, middle, skin.size.real, rng.normal(0, 0.05)), Span(3, 13).draw(rng)))
+        middle = 1j * (flow.crease + 15) + scatter(rng, 80 + 10j)
+        grooves.append((_arc(rng, middle, 2.5 * pad.radii.real, rng.normal(0, 0.05)), Span(3, 13).draw(rng)))
     return grooves
 
 

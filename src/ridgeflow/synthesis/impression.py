@@ -15,7 +15,10 @@ STEP = 8
 RIM_DROP = 1.3
 """The fall in pressure across the rim, in units of the relief."""
 NO_CONTACT = -4.0
-FINE_GRAIN, BLOTCH_GRAIN = 0.6, 1.5
+BLACK = np.float32(0.05)
+"""The share of the light that the darkest ink returns."""
+SENSOR_GRAIN, MOTTLE_GRAIN, BLOTCH_GRAIN = 0.6, 0.9, 1.5
+"""The blur, in pixels, of each kind of noise."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,9 @@ class Condition:
     patchiness: Span
     """How much pressure and darkness vary over the print."""
     roughness: Span
+    """Blotches that break and join ridges."""
+    mottle: Span
+    """Specks of ridge that leave no mark: the standard deviation of the share of ink lost."""
     smear: Span
     """The share of the ridges' relief lost in the worst patches."""
     darkness: Span
@@ -58,15 +64,18 @@ def press(
     element = (skin_at - finger.corner) / finger.pitch
     maps = [element.real, element.imag, clarity, np.maximum(pressure, NO_CONTACT), darkness, ground]
     blotches = np.float32(condition.roughness.draw(rng)) * grain(rng, shape, BLOTCH_GRAIN)
-    speckle = np.float32(condition.sensor_noise) * grain(rng, shape, FINE_GRAIN)
+    specks = np.float32(condition.mottle.draw(rng)) * grain(rng, shape, MOTTLE_GRAIN)
+    noise = np.float32(condition.sensor_noise) * grain(rng, shape, SENSOR_GRAIN)
     sharpness = np.float32(condition.sharpness.draw(rng))
-    return _render(finger.relief, np.array(maps, np.float32), blotches, speckle, sharpness)
+    return _render(finger.relief, np.array(maps, np.float32), blotches, specks, noise, sharpness)
 
 
 @kernel
-def _render(relief: Floats, maps: Floats, blotches: Floats, speckle: Floats, sharpness: np.float32) -> Gray:
+def _render(
+    relief: Floats, maps: Floats, blotches: Floats, specks: Floats, noise: Floats, sharpness: np.float32
+) -> Gray:
     height, width = blotches.shape
-    half, one = np.float32(0.5), np.float32(1)
+    zero, half, one = np.float32(0), np.float32(0.5), np.float32(1)
     image = np.empty((height, width), np.uint8)
     wide = _widen(maps, width)
     line, skin = np.empty((len(maps), width), np.float32), np.empty(width, np.float32)
@@ -81,9 +90,9 @@ def _render(relief: Floats, maps: Floats, blotches: Floats, speckle: Floats, sha
             skin[x] = _sample(relief, skin_x[x], skin_y[x]) if pressure[x] > NO_CONTACT else -one
         for x in range(width):
             lift = sharpness * (clarity[x] * skin[x] + pressure[x] + blotches[y, x])
-            ink = half + half * lift / np.sqrt(one + lift * lift)
-            grey = ground[x] * (one - darkness[x] * ink) + speckle[y, x] * (one + ink + ink) + half
-            image[y, x] = np.int32(min(max(grey, np.float32(0)), np.float32(255)))
+            ink = (half + half * lift / np.sqrt(one + lift * lift)) * max(one - specks[y, x], zero)
+            grey = ground[x] * max(one - darkness[x] * ink, BLACK) + noise[y, x] + half
+            image[y, x] = np.int32(min(max(grey, zero), np.float32(255)))
     return image
 
 

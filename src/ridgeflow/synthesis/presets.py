@@ -6,6 +6,7 @@ from ridgeflow.errors import InputError
 from ridgeflow.synthesis.chance import Span
 from ridgeflow.synthesis.finger import Skin
 from ridgeflow.synthesis.impression import Condition
+from ridgeflow.synthesis.pad import PadShapes
 from ridgeflow.synthesis.patterns import Population
 from ridgeflow.synthesis.placement import Handling
 from ridgeflow.synthesis.surfaces import Surface
@@ -32,62 +33,70 @@ HQNOPERT = Preset(
     impressions=1,
     population=Population(
         class_counts=(37, 29, 338, 317, 279),
-        period=Span(7.4, 10.0),
-        loop_size=Span(45, 190, 105),
-        loop_bearing=Span(15, 58),
-        whorl_size=Span(80, 170, 115),
+        period=Span(6.4, 9.2),
+        loop_size=Span(45, 185, 100),
+        loop_bearing=Span(15, 56),
+        whorl_size=Span(75, 165, 110),
         waviness=Span(1, 5),
     ),
-    skin=Skin(size=380 + 500j, creases=Span(0, 4, 0), scar_chance=0.04, joint=False),
+    skin=Skin(
+        pads=PadShapes(
+            below_pattern=25,
+            off_centre=18 + 24j,
+            half_width=Span(105, 140),
+            half_height=Span(150, 190),
+            taper=Span(0.05, 0.3),
+            squareness=Span(2.0, 2.5),
+        ),
+        margin=18,
+        creases=Span(0, 3, 0),
+        scar_chance=0.03,
+        joint=False,
+    ),
     handling=Handling(
-        pattern_at=144 + 175j,
-        pad_at=144 + 195j,
-        off_centre=16 + 22j,
-        shift=0j,
-        rotation=0,
-        distortion=0,
-        half_width=Span(105, 140),
-        half_height=Span(160, 200),
-        taper=Span(0.05, 0.3),
-        squareness=Span(2.0, 2.6),
-        raggedness=1.5,
+        pad_at=144 + 192j, shift=0j, rotation=0, distortion=0, tilt=0j, contact=Span(0.96, 1.04), raggedness=1
     ),
     condition=Condition(
-        pressure=Span(-0.35, 0.25),
+        pressure=Span(-0.55, 0.05),
         patchiness=Span(0.05, 0.2),
-        roughness=Span(0.15, 0.35),
-        smear=Span(0, 0.2, 0),
-        darkness=Span(0.7, 0.95),
-        sharpness=Span(1.6, 2.6),
+        roughness=Span(0.25, 0.4),
+        mottle=Span(0.25, 0.45),
+        smear=Span(0, 0.1, 0),
+        darkness=Span(0.6, 0.9),
+        sharpness=Span(1.5, 2.2),
         rim=Span(20, 40),
-        sensor_noise=2.0,
+        sensor_noise=1.2,
     ),
     surface=Surface(grey=Span(180, 200), vignette=Span(0.2, 0.35), stains=2.5),
 )
 
 DEFAULT = replace(
     HQNOPERT,
-    handling=replace(HQNOPERT.handling, shift=14 + 18j, rotation=5, distortion=1.5),
+    handling=replace(HQNOPERT.handling, shift=14 + 18j, rotation=5, tilt=4 + 6j),
     condition=replace(
         HQNOPERT.condition,
-        pressure=Span(-0.55, 0.4),
+        pressure=Span(-0.7, 0.15),
         patchiness=Span(0.1, 0.3),
-        roughness=Span(0.25, 0.6),
-        smear=Span(0, 0.6, 0.1),
-        darkness=Span(0.55, 0.95),
+        roughness=Span(0.3, 0.6),
+        mottle=Span(0.3, 0.55),
+        smear=Span(0, 0.4, 0.1),
+        darkness=Span(0.5, 0.9),
     ),
 )
 
 VQANDPERT = replace(
     HQNOPERT,
-    handling=replace(HQNOPERT.handling, shift=28 + 34j, rotation=9, distortion=4),
+    handling=replace(
+        HQNOPERT.handling, shift=28 + 34j, rotation=9, distortion=4, tilt=8 + 10j, contact=Span(0.88, 1.06)
+    ),
     condition=replace(
         HQNOPERT.condition,
-        pressure=Span(-0.75, 0.6),
-        patchiness=Span(0.1, 0.45),
-        roughness=Span(0.15, 0.95),
-        smear=Span(0, 1.0, 0.2),
-        darkness=Span(0.4, 0.95),
+        pressure=Span(-0.85, 0.35),
+        patchiness=Span(0.1, 0.4),
+        roughness=Span(0.2, 0.9),
+        mottle=Span(0.25, 0.7),
+        smear=Span(0, 0.8, 0.15),
+        darkness=Span(0.4, 0.9),
     ),
 )
 
@@ -103,29 +112,39 @@ ROLLED = Preset(
         whorl_size=Span(110, 270, 180),
         waviness=Span(2, 7),
     ),
-    skin=Skin(size=700 + 700j, creases=Span(0, 14, 0), scar_chance=0.1, joint=True),
+    skin=Skin(
+        pads=PadShapes(
+            below_pattern=60,
+            off_centre=15 + 25j,
+            half_width=Span(200, 330),
+            half_height=Span(255, 340),
+            taper=Span(0, 0.25),
+            squareness=Span(2.4, 4.5),
+        ),
+        margin=35,
+        creases=Span(0, 14, 0),
+        scar_chance=0.1,
+        joint=True,
+    ),
     handling=Handling(
-        pattern_at=256 + 225j,
-        pad_at=256 + 285j,
-        off_centre=25 + 30j,
-        shift=20 + 25j,
+        pad_at=256 + 280j,
+        shift=26 + 26j,
         rotation=7,
         distortion=5,
-        half_width=Span(185, 330),
-        half_height=Span(250, 340),
-        taper=Span(0, 0.25),
-        squareness=Span(2.4, 4.5),
+        tilt=18 + 14j,
+        contact=Span(0.88, 1.06),
         raggedness=9,
     ),
     condition=Condition(
         pressure=Span(-0.35, 0.7),
         patchiness=Span(0.15, 0.6),
-        roughness=Span(0.12, 0.5, 0.2),
+        roughness=Span(0.15, 0.55, 0.3),
+        mottle=Span(0.05, 0.3),
         smear=Span(0, 1.3, 0.5),
         darkness=Span(0.4, 0.92),
         sharpness=Span(0.9, 2.4),
         rim=Span(10, 45),
-        sensor_noise=2.5,
+        sensor_noise=4,
     ),
     surface=Surface(
         grey=Span(175, 215),

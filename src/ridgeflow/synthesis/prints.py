@@ -20,8 +20,11 @@ FINGER_STREAM, IMPRESSION_STREAM = range(2)
 @dataclass(frozen=True, eq=False)
 class SyntheticPrint:
     image: Gray
-    finger: Finger
     placement: Placement
+
+    @property
+    def finger(self) -> Finger:
+        return self.placement.finger
 
     @property
     def label(self) -> int:
@@ -56,7 +59,7 @@ class SyntheticPrint:
         return lattice(complex(width, height), block) + (block - 1) / 2 * (1 + 1j)
 
     def _touches(self, pixels: Array) -> Mask:
-        return _contact_depth(self.finger, self.placement, pixels, self.placement.to_finger(pixels)) > 0
+        return self.placement.depth(self.placement.to_finger(pixels)) > 0
 
     def _visible(self, points: list[complex]) -> Floats:
         pixels = self.placement.to_image(np.array(points, complex))
@@ -75,14 +78,13 @@ def synthesize(preset: str | Preset, finger: int, impression: int = 0, seed: int
     made = _finger(settings, identity)
 
     rng = _stream(identity, IMPRESSION_STREAM, impression)
-    placement = Placement.draw(rng, settings.handling)
+    placement = Placement.draw(rng, made, settings.handling)
     height, width = settings.shape
     nodes = lattice(complex(width + STEP, height + STEP), STEP)
     skin_at = placement.to_finger(nodes)
-    depth = _contact_depth(made, placement, nodes, skin_at)
     ground = settings.surface.ground(rng, nodes)
-    image = press(rng, made, settings.condition, skin_at, depth, ground, settings.shape)
-    return SyntheticPrint(settings.surface.mark(rng, image), made, placement)
+    image = press(rng, made, settings.condition, skin_at, placement.depth(skin_at), ground, settings.shape)
+    return SyntheticPrint(settings.surface.mark(rng, image), placement)
 
 
 @cache
@@ -103,10 +105,3 @@ def _finger(preset: Preset, identity: tuple[int, int, int]) -> Finger:
 def _stream(identity: tuple[int, int, int], *purpose: int) -> Generator:
     seed, *key = identity
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(*key, *purpose)))
-
-
-def _contact_depth(finger: Finger, placement: Placement, pixels: Array, points: Array) -> Floats:
-    """Pixels inside the outline of the contact, which also ends where the finger's skin does."""
-    half = -finger.corner
-    to_edge = np.minimum(half.real - np.abs(points.real), half.imag - np.abs(points.imag))
-    return np.minimum(placement.depth(pixels), to_edge - 12)

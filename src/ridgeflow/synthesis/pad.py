@@ -1,0 +1,50 @@
+"""The pad: the part of a finger that can touch the glass or card."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from ridgeflow.arrays import Array, Floats
+from ridgeflow.synthesis.chance import Span, scatter
+
+WIDEST = 0.3
+"""The pad stops widening this share of its half height below its centre."""
+
+
+@dataclass(frozen=True)
+class Pad:
+    centre: complex
+    radii: complex
+    """Half the width + i·half the height."""
+    taper: float
+    squareness: float
+
+    def depth(self, points: Array) -> Floats:
+        """Roughly how many pixels inside the outline each point of the finger is; negative outside."""
+        offset = points - self.centre
+        down = offset.imag / self.radii.imag
+        across = offset.real / (self.radii.real * (1 + self.taper * (down.clip(-1, WIDEST) - WIDEST)))
+        power = np.abs(across) ** self.squareness + np.abs(down) ** self.squareness
+        return (1 - power ** (1 / self.squareness)) * self.radii.real
+
+
+@dataclass(frozen=True)
+class PadShapes:
+    """How pads vary, in pixels."""
+
+    below_pattern: float
+    """The usual distance from the pattern's middle down to the pad's."""
+    off_centre: complex
+    """The standard deviations, x + iy, of the pattern's place on the pad."""
+    half_width: Span
+    half_height: Span
+    taper: Span
+    """How fast the pad narrows toward the tip."""
+    squareness: Span
+    """2 is an ellipse; a rolled print is nearer a rectangle."""
+
+    def draw(self, rng: Generator) -> Pad:
+        centre = 1j * self.below_pattern + scatter(rng, self.off_centre)
+        radii = complex(self.half_width.draw(rng), self.half_height.draw(rng))
+        return Pad(centre, radii, self.taper.draw(rng), self.squareness.draw(rng))
