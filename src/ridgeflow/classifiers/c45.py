@@ -1,0 +1,44 @@
+"""Quinlan's C4.5 decision tree."""
+
+from numbers import Real
+from typing import ClassVar
+
+import numpy as np
+
+from ridgeflow.arrays import Array
+from ridgeflow.learning.c45_growing import grow
+from ridgeflow.learning.c45_pruning import class_counts, collapse, prune
+from ridgeflow.learning.estimator import COUNT, SWITCH, Classifier, Rule
+from ridgeflow.learning.training import Queries, Training
+from ridgeflow.learning.tree import leaves_for
+
+CONFIDENCE = Rule(
+    "above 0 and at most 0.5", lambda value: isinstance(value, Real) and 0 < float(value) <= 0.5
+)
+
+
+class C45(Classifier):
+    """A lower `confidence` prunes more. A test needs two branches of `min_leaf` rows."""
+
+    rules: ClassVar = {"prune": SWITCH, "confidence": CONFIDENCE, "min_leaf": COUNT}
+
+    def __init__(self, prune: bool = True, confidence: float = 0.25, min_leaf: int = 2) -> None:
+        self.prune = prune
+        self.confidence = confidence
+        self.min_leaf = min_leaf
+
+    def _learn(self, training: Training) -> None:
+        self.tree_ = tree = grow(training, self.min_leaf)
+        collapse(tree, training.x, training.y)
+        if self.prune:
+            prune(tree, training.x, training.y, self.confidence)
+        self.counts_ = counts = class_counts(tree, training.x, training.y)
+        # A branch that no training row took answers as its parent would.
+        for node in np.flatnonzero(tree.branches):
+            counts[[child for child in tree.children(node) if not counts[child].any()]] = counts[node]
+
+    def _weigh(self, queries: Queries) -> Array:
+        return self.counts_[leaves_for(self.tree_, 0, queries.x, np.arange(len(queries.x)))]
+
+
+METHOD = C45

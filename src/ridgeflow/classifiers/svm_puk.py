@@ -1,0 +1,27 @@
+"""The SVM with the Pearson VII universal kernel."""
+
+from typing import ClassVar
+
+from ridgeflow.learning.estimator import POSITIVE
+from ridgeflow.learning.similarity import Similarity, puk
+from ridgeflow.learning.svm import CoupledSvm
+
+
+class PukSvm(CoupledSvm):
+    """The kernel's peak is `sigma` wide at half height, and a lower `omega` gives it heavier tails."""
+
+    rules: ClassVar = {**CoupledSvm.rules, "omega": POSITIVE, "sigma": POSITIVE}
+
+    def __init__(
+        self, omega: float = 1.0, sigma: float = 1.0, C: float = 1.0, tolerance: float = 1e-3
+    ) -> None:
+        self.omega = omega
+        self.sigma = sigma
+        self.C = C
+        self.tolerance = tolerance
+
+    def _similarity(self) -> Similarity:
+        return puk(self.omega, self.sigma)
+
+
+METHOD = PukSvm

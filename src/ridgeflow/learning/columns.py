@@ -1,0 +1,37 @@
+"""Tells numeric columns from nominal ones, which hold a category as 0, 1, 2…"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ridgeflow.arrays import Floats, Integers
+from ridgeflow.errors import InputError
+
+
+class Columns:
+    def __init__(self, count: int, nominal: Mapping[int, int]) -> None:
+        if strays := [column for column in nominal if column not in range(count)]:
+            raise InputError(f"nominal column {strays[0]} is not among the {count} columns")
+        self.nominal = np.array(sorted(nominal), np.intp)
+        self.sizes = np.array([nominal[column] for column in self.nominal], np.intp)
+        self.numeric = np.setdiff1d(np.arange(count), self.nominal)
+
+    def numbers(self, x: Floats) -> Floats:
+        return x.take(self.numeric, axis=1) if len(self.nominal) else x
+
+    def codes(self, x: Floats) -> Integers:
+        return x.take(self.nominal, axis=1).astype(np.uint32)
+
+    def class_counts(self, x: Floats, y: Integers) -> Integers:
+        """Rows counted by [nominal column, value, class]."""
+        shape = (len(self.nominal), self.sizes.max(initial=0), y.max() + 1)
+        cells = (np.arange(shape[0]) * shape[1] + self.codes(x)) * shape[2] + y[:, None]
+        return np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)
+
+    def check(self, x: Floats) -> None:
+        values = x.take(self.nominal, axis=1)
+        for row, place in np.argwhere((values < 0) | (values >= self.sizes) | (values != values.round())):
+            raise InputError(
+                f"nominal column {self.nominal[place]} holds {values[row, place]:g}; "
+                f"it takes whole numbers from 0 to {self.sizes[place] - 1}"
+            )

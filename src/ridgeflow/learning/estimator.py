@@ -1,0 +1,76 @@
+"""The scikit-learn face of every classifier."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ridgeflow.arrays import Array, Floats
+from ridgeflow.errors import InputError
+from ridgeflow.learning.training import Queries, Training
+
+
+class Rule:
+    """What a setting may be."""
+
+    def __init__(self, wording: str, allows: Any) -> None:
+        self.wording, self.allows = wording, allows
+
+
+COUNT = Rule("a whole number from 1", lambda value: isinstance(value, Integral) and value >= 1)
+POSITIVE = Rule("a number above 0", lambda value: isinstance(value, Real) and 0 < float(value) < np.inf)
+FRACTION = Rule("a number from 0 to below 1", lambda value: isinstance(value, Real) and 0 <= float(value) < 1)
+SWITCH = Rule("true or false", lambda value: isinstance(value, bool | np.bool_))
+
+
+class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """A subclass writes `_learn` and `_weigh`, and sees at least two classes, numbered from 0."""
+
+    rules: ClassVar[Mapping[str, Rule]] = {}
+
+    @abstractmethod
+    def _learn(self, training: Training) -> None: ...
+
+    @abstractmethod
+    def _weigh(self, queries: Queries) -> Array:
+        """Weights [query, class], none negative and not all zero. The heaviest class is the prediction."""
+
+    def fit(self, X: Any, y: Any, nominal: Mapping[int, int] | None = None) -> Self:
+        """`nominal` maps each column that holds a category as 0, 1, 2… to its number of values."""
+        X, y = validate_data(self, X, y, dtype=np.float32)
+        check_classification_targets(y)
+        training = Training(X, y, nominal or {})
+        self.fit_shared(training)
+        training.release()
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=np.float32, reset=False)
+        return np.concatenate([self.predict_shared(queries) for queries in self.training_.batches(X)])
+
+    def predict(self, X: Any) -> Array:
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def check_settings(self) -> None:
+        for name, rule in self.rules.items():
+            if not rule.allows(value := getattr(self, name)):
+                raise InputError(f"{type(self).__name__}: {name} must be {rule.wording}, not {value!r}")
+
+    def fit_shared(self, training: Training) -> None:
+        """`fit`, on a training set that other classifiers may use too."""
+        self.check_settings()
+        self.training_, self.classes_ = training, training.classes
+        if len(self.classes_) > 1:
+            self._learn(training)
+
+    def predict_shared(self, queries: Queries) -> Floats:
+        """`predict_proba`, for one of that training set's batches."""
+        weights = self._weigh(queries) if len(self.classes_) > 1 else np.ones((len(queries.x), 1))
+        return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)

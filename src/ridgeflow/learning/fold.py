@@ -1,0 +1,84 @@
+"""Trains and applies many classifiers on one fold, doing their common work once."""
+
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils.validation import check_array
+
+from ridgeflow.arrays import Floats, Integers
+from ridgeflow.classes import CLASSES
+from ridgeflow.learning.estimator import Classifier
+from ridgeflow.learning.training import Training
+
+
+@dataclass
+class FoldResult:
+    scores: Floats
+    """Single-precision [test print, class]. The highest is the prediction; a class not trained on has 0."""
+    seconds: float = 0.0
+    """Processor time to train and predict. Common work counts for the first classifier that needs it."""
+
+
+def predict_fold(
+    classifiers: Mapping[str, Any],
+    x_train: Floats,
+    y_train: Integers,
+    x_test: Floats,
+    nominal: Mapping[int, int],
+    seed: int,
+) -> dict[str, FoldResult]:
+    """Score the test rows with a fresh copy of each scikit-learn classifier, ours or not.
+
+    Labels are indices into `CLASSES`. `seed` goes to every `random_state` that is not set.
+    """
+    results = {name: FoldResult(np.zeros((len(x_test), len(CLASSES)), np.float32)) for name in classifiers}
+    if not len(x_test):
+        return results
+    x_train, x_test = check_array(x_train, dtype=np.float32), check_array(x_test, dtype=np.float32)
+    training = Training(x_train, y_train, nominal)
+    models = {name: _seeded(classifier, seed) for name, classifier in classifiers.items()}
+    ours = {name: model for name, model in models.items() if isinstance(model, Classifier)}
+
+    for name, model in models.items():
+        with _timed(results[name]):
+            if name in ours:
+                model.fit_shared(training)
+            else:
+                results[name].scores[:, training.classes] = _foreign_scores(model, x_train, y_train, x_test)
+    training.release()
+
+    start = 0
+    for queries in training.batches(x_test):
+        rows = slice(start, start := start + len(queries.x))
+        for name, model in ours.items():
+            with _timed(results[name]):
+                results[name].scores[rows, training.classes] = model.predict_shared(queries)
+    return results
+
+
+def _seeded(classifier: Any, seed: int) -> Any:
+    settings = classifier.get_params()
+    unset = [name for name in settings if name.split("__")[-1] == "random_state" and settings[name] is None]
+    return clone(classifier).set_params(**dict.fromkeys(unset, seed))
+
+
+def _foreign_scores(model: Any, x_train: Floats, y_train: Integers, x_test: Floats) -> Floats:
+    classes = np.unique(y_train)
+    if len(classes) == 1:
+        return np.ones((len(x_test), 1))
+    model.fit(x_train, y_train)
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(x_test)
+    return (model.predict(x_test)[:, None] == classes).astype(np.float32)
+
+
+@contextmanager
+def _timed(result: FoldResult) -> Iterator[None]:
+    start = time.process_time()
+    yield
+    result.seconds += time.process_time() - start

@@ -1,0 +1,24 @@
+"""The k-nearest-neighbour classifier."""
+
+from typing import ClassVar, get_args
+
+from ridgeflow.arrays import Array
+from ridgeflow.learning.estimator import COUNT, Classifier, Rule
+from ridgeflow.learning.neighbours import count_votes
+from ridgeflow.learning.training import Metric, Queries, Training
+
+
+class NearestNeighbours(Classifier):
+    """An unweighted vote of the `k` nearest training rows, by the "euclidean" or "hvdm" `metric`."""
+
+    rules: ClassVar = {"k": COUNT, "metric": Rule("euclidean or hvdm", get_args(Metric).__contains__)}
+
+    def __init__(self, k: int = 5, metric: Metric = "euclidean") -> None:
+        self.k = k
+        self.metric = metric
+
+    def _learn(self, training: Training) -> None:
+        """The training set is the model."""
+
+    def _weigh(self, queries: Queries) -> Array:
+        return count_votes(queries.neighbours(self.metric, self.k), self.training_.y)

@@ -1,0 +1,91 @@
+"""Exact nearest neighbours. As in KEEL, rows at distance zero are not neighbours.
+
+Results are training rows [query, k], nearest first and padded with -1. Equal distances go by `seniority`.
+"""
+
+import numpy as np
+
+from ridgeflow.arrays import Floats, Integers, Mask
+from ridgeflow.compiled import kernel
+from ridgeflow.learning.space import Placed
+
+PRODUCT_ERROR = 1e-4
+"""Far above the rounding error of |a|² + |b|² − 2a·b in single precision, as a share of |a|² + |b|²."""
+
+
+def nearest_points(queries: Placed, seniority: Integers, k: int, among: Mask | None = None) -> Integers:
+    """By Euclidean distance. Inner products rule out most rows, and the rest are measured directly."""
+    space = queries.space
+    found = np.full((len(queries.points), k), -1)
+    shrink = np.float32(1 - PRODUCT_ERROR)
+    norms = shrink * (space.norms if among is None else np.where(among, space.norms, np.float32(np.inf)))
+    _search_points(
+        queries.products, queries.points, shrink * queries.norms, space.points, norms, seniority, found
+    )
+    return found
+
+
+def nearest_rows(distances: Floats, seniority: Integers, k: int) -> Integers:
+    """By given distances [query, training row]."""
+    found = np.full((len(distances), k), -1)
+    _search_distances(distances, seniority, found)
+    return found
+
+
+def count_votes(neighbours: Integers, y: Integers) -> Integers:
+    """Neighbours counted by [query, class]. A query that has none is given the vote of all training rows."""
+    sizes = np.bincount(y)
+    labels = np.where(neighbours >= 0, y[neighbours], -1)
+    votes = (labels[:, :, None] == np.arange(len(sizes))).sum(axis=1)
+    votes[neighbours[:, 0] < 0] = sizes
+    return votes
+
+
+_FAR = np.finfo(np.float32).max
+
+
+@kernel
+def _search_points(
+    products: Floats,
+    queries: Floats,
+    query_norms: Floats,
+    points: Floats,
+    norms: Floats,
+    seniority: Integers,
+    found: Integers,
+) -> None:
+    best = np.empty(found.shape[1], np.float32)
+    for query in range(len(queries)):
+        best[:] = worst = _FAR
+        for row in range(len(points)):
+            if query_norms[query] + norms[row] - np.float32(2) * products[query, row] <= worst:
+                distance = np.float32(0)
+                for column in range(points.shape[1]):
+                    difference = queries[query, column] - points[row, column]
+                    distance += difference * difference
+                worst = _offer(distance, row, seniority, best, found[query])
+
+
+@kernel
+def _search_distances(distances: Floats, seniority: Integers, found: Integers) -> None:
+    best = np.empty(found.shape[1], np.float32)
+    for query in range(len(distances)):
+        best[:] = worst = _FAR
+        for row in range(distances.shape[1]):
+            if distances[query, row] <= worst:
+                worst = _offer(distances[query, row], row, seniority, best, found[query])
+
+
+@kernel
+def _offer(distance: float, row: int, seniority: Integers, best: Floats, rows: Integers) -> float:
+    """Insert a row into the sorted list if it belongs there; return the distance that closes the list."""
+    place = len(best)
+    while distance > 0 and place > 0:
+        ahead = best[place - 1]
+        if ahead < distance or (ahead == distance and seniority[rows[place - 1]] < seniority[row]):
+            break
+        place -= 1
+        if place + 1 < len(best):
+            best[place + 1], rows[place + 1] = ahead, rows[place]
+        best[place], rows[place] = distance, row
+    return best[-1]

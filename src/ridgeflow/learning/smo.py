@@ -1,0 +1,133 @@
+"""Trains a two-class soft-margin SVM by sequential minimal optimisation on working sets.
+
+The unknowns are signed weights, α·target, which sum to zero. A row's residual is its target less its output
+without the bias. At the optimum, no weight that can rise has a higher residual than one that can fall.
+
+Each round takes the rows that break this rule most, improves their weights on a small matrix that stays
+in the cache, and then brings all residuals up to date. No round needs the whole kernel matrix.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgeflow.arrays import Floats, Integers
+from ridgeflow.compiled import kernel
+from ridgeflow.learning.similarity import LINEAR, Similarity, among, weighted_sum
+from ridgeflow.learning.space import Space
+
+WORKING_SET = 512
+ROUND_GAIN = 0.1
+"""A round ends when its rows' violation has fallen to this share."""
+ROUND_STEPS = 100
+"""The most steps in a round, per row."""
+FLATTEST = np.float32(1e-9)
+"""Stands in for the zero curvature between identical rows."""
+INDEX_MASK = 2**12 - 1
+"""The low bits of a sort key, which hold a place in the working set."""
+BARRED = np.float32(1e30)
+
+
+@dataclass(frozen=True)
+class Machine:
+    weights: Floats
+    """One per training row; not zero at the support vectors."""
+    bias: float
+    outputs: Floats
+    """At the rows it was trained on."""
+
+
+def train_machine(
+    similarity: Similarity,
+    space: Space,
+    spans: Sequence[slice],
+    targets: Floats,
+    cost: float,
+    tolerance: float,
+) -> Machine:
+    """Train on the rows of `spans`, whose `targets` are ±1, until every margin is right within `tolerance`."""
+    rows = np.concatenate([np.arange(span.start, span.stop) for span in spans])
+    lower, upper = np.minimum(cost * targets, 0), np.maximum(cost * targets, 0)
+    weights, residuals = np.zeros(len(rows)), targets.copy()
+    size = WORKING_SET
+    if similarity.kind == LINEAR:
+        size = min(max(size, 2 * space.points.shape[1]), 2560)
+    while True:
+        rising = np.where(weights < upper, residuals, -np.inf)
+        falling = np.where(weights > lower, residuals, np.inf)
+        top, bottom = rising.max(), falling.min()
+        bias = (top + bottom) / 2
+        if top - bottom <= 2 * tolerance:
+            break
+        chosen = np.union1d(_lowest(-rising, size // 2), _lowest(falling, size // 2))
+        improved = weights[chosen]
+        _improve(
+            among(similarity, space, rows[chosen]),
+            (residuals[chosen] - bias).astype(np.float32),
+            improved,
+            lower[chosen],
+            upper[chosen],
+            max(ROUND_GAIN * (top - bottom), tolerance),
+        )
+        change = improved - weights[chosen]
+        weights[chosen] = improved
+        moved, change = rows[chosen[change != 0]], change[change != 0]
+        residuals -= np.concatenate([weighted_sum(similarity, space, moved, change, span) for span in spans])
+    all_weights = np.zeros(len(space.points))
+    all_weights[rows] = weights
+    return Machine(all_weights, bias, targets - residuals + bias)
+
+
+def _lowest(values: Floats, count: int) -> Integers:
+    return np.argpartition(values, count)[:count] if count < len(values) else np.arange(len(values))
+
+
+@kernel
+def _improve(
+    matrix: Floats, residuals: Floats, weights: Floats, lower: Floats, upper: Floats, goal: float
+) -> int:
+    """Move weight between pairs of rows, chosen as by Fan, Chen and Lin (2005), until within `goal`."""
+    size = len(weights)
+    diagonal = np.empty(size, np.float32)
+    no_rise, no_fall = np.empty(size, np.float32), np.empty(size, np.float32)
+    for t in range(size):
+        diagonal[t] = matrix[t, t]
+        no_rise[t], no_fall[t] = BARRED * (weights[t] >= upper[t]), BARRED * (weights[t] <= lower[t])
+    i = j = 0
+    step = 0.0
+    for steps in range(ROUND_STEPS * size):
+        best = np.int32(-(2**31))
+        short_step, row_i, row_j = np.float32(step), matrix[i], matrix[j]
+        for t in range(size):
+            residuals[t] -= short_step * (row_i[t] - row_j[t])
+            best = max(best, _key(residuals[t] - no_rise[t], t))
+        i = best & INDEX_MASK
+
+        best = widest = np.int32(0)
+        top, own, row_i = residuals[i], diagonal[i], matrix[i]
+        for t in range(size):
+            gap = max(top - residuals[t] - no_fall[t], np.float32(0))
+            curvature = max(own + diagonal[t] - np.float32(2) * row_i[t], FLATTEST)
+            best = max(best, _key(gap * gap / curvature, t))
+            widest = max(widest, np.float32(gap).view(np.int32))
+        if np.int32(widest).view(np.float32) <= goal:
+            break
+        j = best & INDEX_MASK
+
+        curvature = max(own + diagonal[j] - np.float32(2) * row_i[j], FLATTEST)
+        headroom, legroom = upper[i] - weights[i], weights[j] - lower[j]
+        step = min((top - residuals[j]) / curvature, headroom, legroom)
+        weights[i] = upper[i] if step == headroom else weights[i] + step
+        weights[j] = lower[j] if step == legroom else weights[j] - step
+        no_rise[i], no_fall[i] = BARRED * (weights[i] >= upper[i]), 0
+        no_rise[j], no_fall[j] = 0, BARRED * (weights[j] <= lower[j])
+    return steps
+
+
+@kernel
+def _key(value: np.float32, place: int) -> np.int32:
+    """An integer that sorts as `value` does to 11 bits, and carries `place`: integer maxima vectorise."""
+    bits = np.float32(value).view(np.int32)
+    ordered = bits ^ ((bits >> 31) & 0x7FFFFFFF)
+    return np.int32((ordered & ~INDEX_MASK) | place)
