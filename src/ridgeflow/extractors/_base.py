@@ -2,14 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ridgeflow.arrays import Floats
 from ridgeflow.classes import CLASSES
+from ridgeflow.errors import InputError
 from ridgeflow.stages.fingerprint import Fingerprint
+
+MAX_SETTING = 2000
+_NUMBERS = {int: Integral, float: Real}
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,20 @@ class Extractor(ABC):
     """It names a class with no training, through `fixed_scores`."""
     may_miss: ClassVar[bool] = False
     """Its features may be NaN, for missing. Its fold stage fills them in."""
+
+    def __post_init__(self) -> None:
+        # Kernels check no bounds, so a wrong length or count must never reach them.
+        for setting in fields(self):
+            value, kind = getattr(self, setting.name), type(setting.default)
+            if kind is bool and not isinstance(value, bool):
+                raise InputError(f"{self._name} setting {setting.name} must be true or false, not {value!r}")
+            if kind in (int, float) and not (isinstance(value, _NUMBERS[kind]) and 0 < value <= MAX_SETTING):
+                wanted = f"a {'whole ' * (kind is int)}number above 0, up to {MAX_SETTING}"
+                raise InputError(f"{self._name} setting {setting.name} must be {wanted}, not {value!r}")
+
+    @property
+    def _name(self) -> str:
+        return type(self).__name__.lower()
 
     @property
     @abstractmethod

@@ -10,7 +10,7 @@ from ridgeflow.extractors._base import RuleSet
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import smooth
 from ridgeflow.stages.fingerprint import Fingerprint, stage
-from ridgeflow.stages.poincare import Settled, poincare_points, settle
+from ridgeflow.stages.poincare import Settled, clear_of_border, poincare_points, settle
 from ridgeflow.stages.points import Point, SingularPoints
 from ridgeflow.stages.segmentation import foreground
 from ridgeflow.stages.slits import slit_orientation
@@ -62,11 +62,7 @@ def paired_points(
         return smooth(np.where(level, np.complex64(LEVEL_STRENGTH), field))
 
     def find(smoothed: BlockMap) -> SingularPoints:
-        cores, deltas = poincare_points(smoothed, everywhere, pair_distance)
-        central = (
-            core for core in cores if min(core.x, core.y, width - core.x, height - core.y) > core_border
-        )
-        return SingularPoints(tuple(central), deltas)
+        return clear_of_border(fingerprint, poincare_points(smoothed, everywhere, pair_distance), core_border)
 
     def paired(points: SingularPoints) -> bool:
         return len(points.cores) == len(points.deltas) <= 2

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ridgeflow.arrays import Array, Field, Floats
+from ridgeflow.arrays import Array, Field, Floats, Gray
 from ridgeflow.compiled import kernel
 
 TAPS_AT_ONCE = 4
@@ -30,9 +30,13 @@ def unit(field: Field) -> Field:
 @cache
 def gaussian(sigma: float) -> Floats:
     """Weights out to 3σ that sum to one."""
-    reach = max(1, round(3 * sigma))
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    return (weights / weights.sum()).astype(np.float32)
+    weights = gaussian_window(2 * max(1, round(3 * sigma)) + 1, sigma)
+    return weights / weights.sum()
+
+
+def gaussian_window(length: int, sigma: float) -> Floats:
+    """Centred, with peak 1."""
+    return np.exp(-0.5 * ((np.arange(length) - (length - 1) / 2) / sigma) ** 2).astype(np.float32)
 
 
 @cache
@@ -114,4 +118,20 @@ def _filter_and_turn(image: Floats, filters: Floats, stride: int) -> Floats:
                     total[x] += a * image[y, x]
             for x in range(width):
                 result[index, x, row] = total[x]
+    return result
+
+
+@kernel
+def soften(image: Gray) -> Gray:
+    """A 3×3 binomial blur, of variance ½, with the edge repeated."""
+    height, width = image.shape
+    result = np.empty((height, width), np.uint8)
+    line = np.empty(width + 2, np.uint16)
+    for y in range(height):
+        above, here, below, out = image[max(y - 1, 0)], image[y], image[min(y + 1, height - 1)], result[y]
+        for x in range(width):
+            line[x + 1] = above[x] + 2 * here[x] + below[x]
+        line[0], line[-1] = line[1], line[-2]
+        for x in range(width):
+            out[x] = np.uint16(line[x] + 2 * line[x + 1] + line[x + 2] + 8) >> 4
     return result

@@ -10,10 +10,12 @@ from ridgeflow.stages.fingerprint import Fingerprint, stage
 from ridgeflow.stages.period import ridge_period
 from ridgeflow.stages.poincare import gradient_points
 from ridgeflow.stages.points import DOWN, Point
-from ridgeflow.stages.sectors import Tessellation, rings, sector_code
-from ridgeflow.stages.segmentation import centroid, foreground, largest_region, shrunk
+from ridgeflow.stages.sectors import rings, sector_code
+from ridgeflow.stages.segmentation import centre_weight, centroid, interior, largest_region
 
 COVARIANCE_SIDE = 5
+COVARIANCE_DEPTH = 3
+COVARIANCE_SPREAD = 0.2
 COVARIANCE_SHARE = 0.8
 
 
@@ -31,7 +33,9 @@ def covariance_point(fingerprint: Fingerprint, block: int) -> Point:
     vectors = unit(smooth(flow.values, 2))
     mean, mean_square = (smooth(power, side=COVARIANCE_SIDE) for power in (vectors, vectors**2))
     largest_eigenvalue = (1 - np.abs(mean) ** 2 + np.abs(mean_square - mean**2)) / 2
-    largest_eigenvalue *= shrunk(foreground(fingerprint).on(flow), COVARIANCE_SIDE // 2 + 1)
+    # An arch bends little, so noise near the outline would otherwise win.
+    largest_eigenvalue *= interior(fingerprint, COVARIANCE_DEPTH).on(flow)
+    largest_eigenvalue *= centre_weight(fingerprint, flow, COVARIANCE_SPREAD)
     region = largest_region(largest_eigenvalue > COVARIANCE_SHARE * largest_eigenvalue.max())
     return Point(*centroid(flow.holding(region)))
 
@@ -42,9 +46,11 @@ def fingercode(
 ) -> Floats:
     """Features by direction, band and wedge. `block`, `drop` and `band` are pixels at δ = 1."""
     centre = reference_point(fingerprint, fingerprint.scaled(block)).moved(fingerprint.scaled(drop), DOWN)
-    tessellation = rings(fingerprint.scaled(band), fingerprint.scaled(band), bands, wedges)
-    region = disc(fingerprint, centre, len(tessellation.labels))
-    return ring_code(fingerprint, region, tessellation, directions)
+    band = fingerprint.scaled(band)
+    region = disc(fingerprint, centre, 2 * band * (bands + 1))
+    return sector_code(
+        region, rings(band, band, bands, wedges), ridge_period(fingerprint), directions
+    ).ravel()
 
 
 @stage
@@ -57,7 +63,3 @@ def disc(fingerprint: Fingerprint, centre: Point, diameter: int, turn: float = 0
     if turn:
         return window(fingerprint.image, centre.x, centre.y, diameter, diameter, turn)
     return fingerprint.image[top : top + diameter, left : left + diameter].copy()
-
-
-def ring_code(fingerprint: Fingerprint, region: Gray, tessellation: Tessellation, directions: int) -> Floats:
-    return sector_code(region, tessellation, ridge_period(fingerprint), directions).ravel()

@@ -6,28 +6,35 @@ from ridgeflow.arrays import Field, Floats, Gray
 from ridgeflow.compiled import kernel
 from ridgeflow.stages.blocks import BlockMap, block_sum, centred_grid
 from ridgeflow.stages.fingerprint import Fingerprint, stage
-from ridgeflow.stages.segmentation import foreground
+from ridgeflow.stages.segmentation import interior
 
 
 @stage
 def gradient_orientation(fingerprint: Fingerprint, block: int) -> BlockMap:
     """Orientation vectors whose length is the block's coherence, from 0 to 1."""
-    vectors, energy = structure_tensor(fingerprint, block)
+    return with_coherence(*structure_tensor(fingerprint, block))
+
+
+def with_coherence(vectors: BlockMap, energy: BlockMap) -> BlockMap:
     return vectors.holding(vectors.values * (1 / np.maximum(energy.values, 1)))
 
 
 @stage
 def ridge_flow(fingerprint: Fingerprint, block: int) -> BlockMap:
-    """The gradient orientation of the foreground, and zero elsewhere."""
+    """The gradient orientation of the foreground, and zero elsewhere and on its rim."""
     flow = gradient_orientation(fingerprint, block)
-    return flow.holding(flow.values * foreground(fingerprint).on(flow))
+    return flow.holding(flow.values * interior(fingerprint, 1).on(flow))
 
 
 @stage
 def structure_tensor(fingerprint: Fingerprint, block: int) -> tuple[BlockMap, BlockMap]:
+    return image_tensor(fingerprint.image, block)
+
+
+def image_tensor(image: Gray, block: int) -> tuple[BlockMap, BlockMap]:
     """Per block, −Σ(gx + i·gy)² and Σ(gx² + gy²) of the Sobel gradient, with gy upward."""
-    top, left, rows, columns = centred_grid(fingerprint.image, block)
-    vectors, energy = _tensor(fingerprint.image, block, top, left, rows, columns)
+    top, left, rows, columns = centred_grid(image, block)
+    vectors, energy = _tensor(image, block, top, left, rows, columns)
     return BlockMap(vectors, block, left, top), BlockMap(energy, block, left, top)
 
 

@@ -9,10 +9,12 @@ from PIL import Image
 from ridgeflow.arrays import Gray
 from ridgeflow.image.geometry import resized, window
 from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.filtering import gaussian_window, smooth, unit
 from ridgeflow.stages.fingerprint import Fingerprint, stage
 from ridgeflow.stages.framing import FRAME_HEIGHT, FRAME_WIDTH, frame_placement
 from ridgeflow.stages.points import Point
 from ridgeflow.stages.r92 import BLOCK, r92_point
+from ridgeflow.stages.segmentation import foreground
 from ridgeflow.stages.slits import mean_votes, slit_votes
 from ridgeflow.stages.tiles import CYCLES_ACROSS, CYCLES_DOWN, TILE, tile_image, tile_spectra
 
@@ -21,6 +23,10 @@ FFT_POWER = 0.6
 STANDARD_POINT = Point(245, 189)
 """Where registration puts the reference point."""
 DEFAULT_POINT = Point(256, 256)
+EMPHASIS = 3
+ATTENUATION_SIGMA = 8
+"""Blocks."""
+_ATTENUATION = np.outer(*(gaussian_window(side, ATTENUATION_SIGMA) for side in (ROWS, COLUMNS)))
 # PCASYS measures its pass band from the Nyquist corner.
 _PASS_BAND = ((16 - np.abs(CYCLES_DOWN)) ** 2 + (16 - CYCLES_ACROSS) ** 2 <= 449).repeat(COLUMNS, axis=1)
 
@@ -36,6 +42,11 @@ def frame(fingerprint: Fingerprint) -> Gray:
     rim = np.sort(np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]]))
     x, y, tilt = frame_placement(image)
     return window(image, x, y, FRAME_WIDTH, FRAME_HEIGHT, tilt, fill=int(rim[3 * len(rim) // 4]))
+
+
+@stage
+def frame_foreground(fingerprint: Fingerprint) -> BlockMap:
+    return foreground(Fingerprint(frame(fingerprint), delta=1.0))
 
 
 @stage
@@ -72,3 +83,10 @@ def registered_flow(fingerprint: Fingerprint, point: Point) -> BlockMap:
     """The votes averaged again on 30×32 blocks, shifted so that `point` falls on the standard point."""
     top, left = round(point.y - STANDARD_POINT.y), round(point.x - STANDARD_POINT.x)
     return mean_votes(frame_votes(fingerprint), BLOCK, top, left, ROWS, COLUMNS)
+
+
+def emphasised(flow: BlockMap) -> BlockMap:
+    """Cappelli's enhancement: regular unit vectors, made longer where they bend near the map's centre."""
+    vectors = unit(smooth(flow.values)) * (flow.values != 0)
+    bend = 1 - np.abs(smooth(vectors)) / np.maximum(smooth(np.abs(vectors)).real, 1e-6)
+    return flow.holding(vectors * (1 + EMPHASIS * _ATTENUATION * bend))

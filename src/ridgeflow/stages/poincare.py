@@ -12,10 +12,15 @@ from ridgeflow.stages.filtering import smooth
 from ridgeflow.stages.fingerprint import Fingerprint, stage
 from ridgeflow.stages.gradient import ridge_flow
 from ridgeflow.stages.points import Point, SingularPoints, in_order
-from ridgeflow.stages.segmentation import foreground, shrunk
+from ridgeflow.stages.segmentation import interior
+from ridgeflow.stages.slits import slit_orientation
 from ridgeflow.stages.symmetry import opening
 
 MAX_PASSES = 50
+DEPTH = 2
+"""Blocks of foreground that must lie between a point and the background."""
+PAIR_BLOCKS = 1.5
+CORE_BORDER = 80
 OPENING_SIGMA = 20
 """Pixels at δ = 1 over which a core's direction is judged."""
 
@@ -119,9 +124,31 @@ def settle(
     return Settled(flow, in_order(cores, deltas))
 
 
+def clear_of_border(fingerprint: Fingerprint, points: SingularPoints, border: int) -> SingularPoints:
+    """Without the cores within `border` pixels of the image's edge. Deltas do lie there."""
+    height, width = fingerprint.image.shape
+    cores = (core for core in points.cores if min(core.x, core.y, width - core.x, height - core.y) > border)
+    return SingularPoints(tuple(cores), points.deltas)
+
+
+def cleaned_points(fingerprint: Fingerprint, flow: BlockMap, inside: Mask) -> Settled:
+    """At most two cores and two deltas, with Karu's rules against false ones."""
+
+    def find(smoothed: BlockMap) -> SingularPoints:
+        points = poincare_points(smoothed, inside, PAIR_BLOCKS * flow.block)
+        return clear_of_border(fingerprint, points, fingerprint.scaled(CORE_BORDER))
+
+    return settle(fingerprint, flow, find)
+
+
 @stage
 def gradient_points(fingerprint: Fingerprint, block: int) -> Settled:
-    """At most two cores and two deltas of the gradient flow, clear of the background."""
     flow = ridge_flow(fingerprint, block)
-    inside = shrunk(foreground(fingerprint).on(flow))
-    return settle(fingerprint, flow, lambda smoothed: poincare_points(smoothed, inside))
+    return cleaned_points(fingerprint, flow, interior(fingerprint, DEPTH).on(flow))
+
+
+@stage
+def slit_points(fingerprint: Fingerprint, block: int) -> Settled:
+    flow = slit_orientation(fingerprint, block)
+    flow = flow.holding(flow.values * interior(fingerprint, 1).on(flow))
+    return cleaned_points(fingerprint, flow, interior(fingerprint, DEPTH).on(flow))

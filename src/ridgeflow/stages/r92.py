@@ -1,4 +1,4 @@
-"""Wegstein's R92 rule, as PCASYS has it: a registration point from a map of 16-pixel blocks.
+"""Wegstein's R92 rule, as PCASYS has it: a registration point from an orientation map.
 
 The rule looks, row by row, for "caps": places where ridges stop rising and start to fall. Its thresholds
 are in degrees, and its grid is 1-based, so here row and column 0 are padding.
@@ -14,6 +14,7 @@ from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.points import Point
 
 BLOCK = 16
+"""The rule places its point as if blocks were this size; it is scaled afterwards."""
 MIN_LENGTH = 0.1
 PADDING = 10
 """Undefined cells below and right of the map, so that no rule needs a bounds check."""
@@ -42,7 +43,10 @@ def r92_point(flow: BlockMap) -> Point | None:
     last_column = columns - 3
     caps = [Cap(*cap) for cap in _scan(degrees, rows - 1, last_column)]
     position = _choose(degrees, caps, last_column)
-    return None if position is None else Point(flow.left + int(position[0]), flow.top + int(position[1]))
+    if position is None:
+        return None
+    x, y = (int(pixels) * flow.block / BLOCK for pixels in position)
+    return Point(flow.left + x, flow.top + y)
 
 
 @kernel

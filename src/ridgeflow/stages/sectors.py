@@ -7,7 +7,7 @@ import numpy as np
 
 from ridgeflow.arrays import Floats, Gray, Integers
 from ridgeflow.compiled import kernel
-from ridgeflow.stages.filtering import sample_responses
+from ridgeflow.stages.filtering import gaussian, sample_responses
 
 SIGMA_PER_PERIOD = 0.4
 SECTOR_SPREAD = 10
@@ -51,7 +51,7 @@ def _stride(sector_width: int) -> int:
 def sector_code(region: Gray, tessellation: Tessellation, period: float, directions: int) -> Floats:
     """The spread of each Gabor response in each normalised sector, as [direction, sector].
 
-    Filter k favours ridges at k·π/`directions`, an even number. The spread of the even filter's response
+    Filter k favours ridges at k·π/`directions`. The spread of the even filter's response
     is taken from the envelope of the complex one, which varies slowly and so needs few samples.
     """
     labels, sectors, stride = tessellation
@@ -67,13 +67,12 @@ def sector_code(region: Gray, tessellation: Tessellation, period: float, directi
 @lru_cache(maxsize=256)
 def _gabor_taps(period: float, directions: int) -> list[tuple[Floats, Floats]]:
     """Cosine and sine taps down and across, for angles from 0 to π/2. A filter's mirror image shares them."""
-    sigma = SIGMA_PER_PERIOD * period
-    offsets = np.arange(-round(3 * sigma), round(3 * sigma) + 1)
-    window = np.exp(-0.5 * (offsets / sigma) ** 2)
+    window = gaussian(SIGMA_PER_PERIOD * period)
+    offsets = np.arange(len(window)) - len(window) // 2
 
     def taps(frequency: float) -> Floats:
         phase = 2 * np.pi * frequency * offsets
-        return (np.array([np.cos(phase), np.sin(phase)]) * window / window.sum()).astype(np.float32)
+        return (np.array([np.cos(phase), np.sin(phase)]) * window).astype(np.float32)
 
     angles = np.arange(directions // 2 + 1) * np.pi / directions
     return [(taps(np.cos(angle) / period), taps(np.sin(angle) / period)) for angle in angles]

@@ -9,7 +9,7 @@ from ridgeflow.stages.blocks import BlockMap, block_moments
 from ridgeflow.stages.fingerprint import Fingerprint, stage
 
 BLOCK = 16
-VARIANCE_SHARE = 0.05
+VARIANCE_SHARE = 0.1
 """Of a typical ridged block's variance, above which a block is foreground."""
 CROSS = ndimage.generate_binary_structure(2, 1)
 
@@ -19,6 +19,13 @@ def foreground(fingerprint: Fingerprint) -> BlockMap:
     """Blocks whose grey levels vary, as one region without holes."""
     _, variance = block_moments(fingerprint.image, max(4, fingerprint.scaled(BLOCK)))
     return variance.holding(tidied(variance.values > VARIANCE_SHARE * typical_high(variance.values)))
+
+
+@stage
+def interior(fingerprint: Fingerprint, depth: int) -> BlockMap:
+    """The foreground less a rim of `depth` blocks, where the print's outline passes for a ridge."""
+    mask = foreground(fingerprint)
+    return mask.holding(shrunk(mask.values, depth))
 
 
 def typical_high(values: Floats) -> float:
@@ -68,3 +75,13 @@ def centroid(mask: BlockMap) -> tuple[float, float]:
     """(x, y) of the mask's centre of mass, or of the grid's centre if the mask is empty."""
     rows, columns = np.nonzero(mask.values if mask.values.any() else ~mask.values)
     return mask.position(float(rows.mean()), float(columns.mean()))
+
+
+def centre_weight(fingerprint: Fingerprint, grid: BlockMap, spread: float) -> Floats:
+    """A Gaussian of peak 1 about the foreground's centroid; its σ is `spread` times the image's width."""
+    sigma = spread * fingerprint.image.shape[1]
+    across, down = (
+        np.exp(-0.5 * ((position - centre) / sigma) ** 2).astype(np.float32)
+        for position, centre in zip(grid.centres(), centroid(foreground(fingerprint)), strict=True)
+    )
+    return across * down

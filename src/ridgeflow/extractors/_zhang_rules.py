@@ -1,0 +1,41 @@
+"""Zhang and Yan's decision rules, which Wang07 takes over."""
+
+import math
+
+from ridgeflow.classes import ARCH, LEFT_LOOP, RIGHT_LOOP, TENTED_ARCH, WHORL
+from ridgeflow.errors import Rejected
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.stages.poincare import Settled
+from ridgeflow.stages.segmentation import centroid, foreground
+from ridgeflow.stages.tracing import pseudo_ridge
+
+ABOVE_CORE = 16
+ABOVE_DELTA = 32
+"""Pixels at δ = 1 from a lone point to the start of its pseudo-ridge."""
+
+
+def rule_verdict(fingerprint: Fingerprint, settled: Settled, tented_degrees: float) -> int:
+    flow, (cores, deltas) = settled
+    match cores, deltas:
+        case [_, _], _:
+            return WHORL
+        case _, [_, _]:
+            raise Rejected("two deltas but not two cores")
+        case [core], [delta]:
+            turn = math.degrees(core.turn_to(delta))
+            return TENTED_ARCH if abs(turn) < tented_degrees else LEFT_LOOP if turn > 0 else RIGHT_LOOP
+        case [core], []:
+            trace = pseudo_ridge(
+                fingerprint, flow, core.moved(-fingerprint.scaled(ABOVE_CORE), core.direction)
+            )
+            ends_on_left = sum(end.x < core.x for end in trace.ends)
+            return WHORL if any(trace.turns) else (RIGHT_LOOP, TENTED_ARCH, LEFT_LOOP)[ends_on_left]
+        case [], [delta]:
+            if any(
+                pseudo_ridge(
+                    fingerprint, flow, delta.moved(fingerprint.scaled(ABOVE_DELTA), math.pi / 2)
+                ).turns
+            ):
+                return WHORL
+            return LEFT_LOOP if delta.x > centroid(foreground(fingerprint))[0] else RIGHT_LOOP
+    return ARCH

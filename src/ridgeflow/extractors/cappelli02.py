@@ -1,0 +1,61 @@
+"""Cappelli, Maio and Maltoni (2002): the masks' costs, and the registered orientation map as angles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.classes import CLASSES
+from ridgeflow.errors import InputError
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.fingerprint import Fingerprint, stage
+from ridgeflow.stages.masks import mask_costs
+from ridgeflow.stages.pcasys import (
+    COLUMNS,
+    ROWS,
+    emphasised,
+    frame,
+    frame_flow,
+    frame_foreground,
+    frame_r92_point,
+    registered_flow,
+)
+from ridgeflow.stages.poincare import DEPTH, cleaned_points
+from ridgeflow.stages.points import Point
+from ridgeflow.stages.segmentation import shrunk
+
+MIN_STRENGTH = 0.1
+
+
+@dataclass(frozen=True)
+class Cappelli02(Extractor):
+    rows: int = 22
+    columns: int = 16
+    """The central part of the 30×32 map that is kept: the survey's Table 5 has 352 angles, its text 960."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.rows > ROWS or self.columns > COLUMNS:
+            raise InputError(f"cappelli02 has at most {ROWS} rows and {COLUMNS} columns")
+
+    @property
+    def size(self) -> int:
+        return len(CLASSES) + self.rows * self.columns
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        vectors = emphasised(registered_flow(fingerprint, frame_core(fingerprint))).values
+        top, left = (ROWS - self.rows) // 2, (COLUMNS - self.columns) // 2
+        kept = vectors[top : top + self.rows, left : left + self.columns].ravel()
+        return np.concatenate([mask_costs(fingerprint), np.where(kept == 0, 0, np.angle(kept) / 2 % np.pi)])
+
+
+@stage
+def frame_core(fingerprint: Fingerprint) -> Point:
+    """The frame's upper Poincaré core, or else its R92 point."""
+    flow = frame_flow(fingerprint)
+    inside = shrunk(frame_foreground(fingerprint).values, DEPTH)
+    cores = cleaned_points(Fingerprint(frame(fingerprint), 1.0), flow, inside).points.cores
+    return cores[0] if cores else frame_r92_point(fingerprint)
+
+
+METHOD = Cappelli02

@@ -1,0 +1,27 @@
+"""Cappelli, Lumini, Maio and Maltoni (1999): the cost of fitting each class's dynamic mask."""
+
+from dataclasses import dataclass
+
+from ridgeflow.arrays import Floats
+from ridgeflow.classes import CLASSES
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.stages.masks import mask_costs
+
+
+@dataclass(frozen=True)
+class Cappelli99a(Extractor):
+    fixed = True
+
+    @property
+    def size(self) -> int:
+        return len(CLASSES)
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        return mask_costs(fingerprint)
+
+    def fixed_scores(self, features: Floats) -> Floats:
+        return (1 - features) / (len(CLASSES) - 1)
+
+
+METHOD = Cappelli99a

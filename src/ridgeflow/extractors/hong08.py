@@ -1,0 +1,59 @@
+"""Hong, Min, Cho and Cho (2008): the FingerCode, and ten categories from singular points and a pseudo-ridge."""
+
+import math
+from bisect import bisect
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.extractors._fingercode import FingerCodeSettings
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.stages.poincare import gradient_points
+from ridgeflow.stages.points import Point, deltas_by_side
+from ridgeflow.stages.tracing import pseudo_ridge
+
+ABOVE_CORE = 16
+DISTANCE_CUTS = (80, 160)
+"""Pixels at δ = 1."""
+# Locations 0–3 are wedges of 45° below the centre, from left to right.
+ABOVE, NO_LOCATION = 4, 5
+NO_DISTANCE = len(DISTANCE_CUTS) + 1
+CATEGORIES = (3, 3, *(NO_LOCATION + 1, NO_DISTANCE + 1) * 4)
+
+
+@dataclass(frozen=True)
+class Hong08(FingerCodeSettings):
+    @property
+    def size(self) -> int:
+        return self.code_size + len(CATEGORIES)
+
+    @property
+    def nominal(self) -> Mapping[int, int]:
+        return dict(enumerate(CATEGORIES, self.code_size))
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        code = self.code(fingerprint)
+        flow, (cores, deltas) = gradient_points(fingerprint, fingerprint.scaled(self.block))
+        height, width = fingerprint.image.shape
+        middle = Point(width / 2, height / 2)
+        centre = min(cores, key=middle.distance, default=middle)
+        trace = pseudo_ridge(
+            fingerprint, flow, centre.moved(-fingerprint.scaled(ABOVE_CORE), centre.direction)
+        )
+        ends = [None if turns else end for end, turns in sorted(zip(trace.ends, trace.turns, strict=True))]
+        sides = deltas_by_side(Point(centre.x, centre.y), deltas)
+        places = [category for point in (*sides, *ends) for category in place(fingerprint, centre, point)]
+        return np.concatenate([code, [len(cores), len(deltas), *places]], dtype=np.float32)
+
+
+def place(fingerprint: Fingerprint, centre: Point, point: Point | None) -> tuple[int, int]:
+    """Location and distance as categories. None is a missing delta, or a trace that turns."""
+    if point is None:
+        return NO_LOCATION, NO_DISTANCE
+    location = min(ABOVE, int((centre.bearing(point) + math.pi) // (math.pi / 4)))
+    return location, bisect(DISTANCE_CUTS, centre.distance(point) / fingerprint.delta)
+
+
+METHOD = Hong08

@@ -1,0 +1,92 @@
+"""Le and Van (2012): a finer FingerCode, turned with the core. Its lengths ignore δ, as in the survey."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ridgeflow.arrays import Field, Floats
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.filtering import correlate, smooth, unit
+from ridgeflow.stages.fingercode import disc
+from ridgeflow.stages.fingerprint import Fingerprint, stage
+from ridgeflow.stages.gradient import ridge_flow
+from ridgeflow.stages.period import ridge_period
+from ridgeflow.stages.points import DOWN, Point
+from ridgeflow.stages.sectors import rings, sector_code
+from ridgeflow.stages.segmentation import interior
+from ridgeflow.stages.symmetry import polar_window
+
+BLOCKS = (6, 12, 18)
+MIN_COHERENCE = 0.5
+SEMI_RADIAL_SIGMA = 3
+RAYS = DOWN + (np.arange(16)[:, None] - 7.5) * np.pi / 16
+RAY_STEPS = np.arange(6, 61, 6)
+PASSES = 3
+DEPTH = 3
+
+
+@dataclass(frozen=True)
+class Le(Extractor):
+    inner: int = 10
+    band: int = 8
+    bands: int = 10
+    wedges: int = 16
+    directions: int = 8
+
+    @property
+    def size(self) -> int:
+        return self.directions * self.bands * self.wedges
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        core = concave_core(fingerprint)
+        region = disc(fingerprint, core, 2 * (self.inner + self.band * self.bands), core.direction - DOWN)
+        sectors = rings(self.inner, self.band, self.bands, self.wedges)
+        return sector_code(region, sectors, ridge_period(fingerprint), self.directions).ravel()
+
+
+@stage
+def fused_orientation(fingerprint: Fingerprint) -> BlockMap:
+    """Unit vectors from the finest scale that is coherent; gaps are filled from their neighbours."""
+    finest = ridge_flow(fingerprint, BLOCKS[0])
+    fused = np.zeros_like(finest.values)
+    for block in reversed(BLOCKS):
+        vectors = ridge_flow(fingerprint, block).on(finest)
+        fused = np.where(np.abs(vectors) > MIN_COHERENCE, vectors, fused)
+    return finest.holding(unit(smooth(fused, PASSES, 5)))
+
+
+@stage
+def concave_core(fingerprint: Fingerprint) -> Point:
+    """Where semi-radial symmetry and VORIV are highest together, facing along the most ridge-like ray."""
+    flow = fused_orientation(fingerprint)
+    inside = interior(fingerprint, DEPTH).on(flow)
+    scores = (np.maximum(score(flow.values), 0) * inside for score in (semi_radial, voriv))
+    combined = sum(score / (score.max() or 1) for score in scores)
+    x, y = flow.position(*divmod(int(np.argmax(combined)), inside.shape[1]))
+    along = flow.at(x + RAY_STEPS * np.cos(RAYS), y - RAY_STEPS * np.sin(RAYS))
+    return Point(x, y, float(RAYS[np.abs(np.sin(np.angle(along) / 2 - RAYS)).mean(axis=1).argmin(), 0]))
+
+
+def semi_radial(field: Field) -> Floats:
+    """How well the ridges above each block run in circles round it."""
+    cosines, sines = _half_circle()
+    return -(correlate(field, cosines).real + correlate(field, sines).imag)
+
+
+@cache
+def _half_circle() -> tuple[Floats, Floats]:
+    weight, _, angle = polar_window(SEMI_RADIAL_SIGMA)
+    weight = weight * (np.sin(angle) > -1e-9)
+    return (weight * np.cos(2 * angle)).astype(np.float32), (weight * np.sin(2 * angle)).astype(np.float32)
+
+
+def voriv(field: Field) -> Floats:
+    """The size of the net change of direction down four rows, summed over five columns."""
+    steps = np.zeros_like(field)
+    steps[1:] = np.angle(field[1:] * field[:-1].conj())
+    return correlate(np.abs(correlate(steps, np.ones((3, 1), np.float32))), np.ones((1, 5), np.float32)).real
+
+
+METHOD = Le

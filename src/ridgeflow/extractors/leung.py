@@ -1,0 +1,84 @@
+"""Leung and Leung (2011): Gabor responses in 68 square cells around the R92 point. Cells may be missing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.image.geometry import window
+from ridgeflow.stages.blocks import BlockMap, centred_grid
+from ridgeflow.stages.enhancement import gabor_enhanced
+from ridgeflow.stages.fingerprint import Fingerprint, stage
+from ridgeflow.stages.gradient import structure_tensor
+from ridgeflow.stages.period import ridge_period
+from ridgeflow.stages.points import DOWN, Point
+from ridgeflow.stages.r92 import r92_point
+from ridgeflow.stages.sectors import Tessellation, sector_code, squares
+from ridgeflow.stages.segmentation import centroid, tidied, typical_high
+from ridgeflow.stages.slits import mean_votes, slit_votes
+
+REACH = 4
+CELLS = 68
+MIN_FOREGROUND = 0.5
+
+
+@dataclass(frozen=True)
+class Leung(Extractor):
+    may_miss = True
+
+    block: int = 16
+    cell: int = 39
+    drop: int = 40
+    directions: int = 12
+    variance_share: float = 0.05
+    impute_by_class: bool = True
+    """Fill training rows from their own class, as published. It tells a classifier their labels."""
+
+    @property
+    def size(self) -> int:
+        return self.directions * CELLS
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        block = fingerprint.scaled(self.block)
+        mask = directional_foreground(fingerprint, block, self.variance_share)
+        centre = enhanced_r92_point(fingerprint, block, mask).moved(fingerprint.scaled(self.drop), DOWN)
+        cells = squares(fingerprint.scaled(self.cell), REACH)
+        side = len(cells.labels)
+        region = window(gabor_enhanced(fingerprint, block), centre.x, centre.y, side, side, fill=128)
+        code = sector_code(region, cells, ridge_period(fingerprint), self.directions)
+        code[:, foreground_shares(mask, centre, cells) < MIN_FOREGROUND] = np.nan
+        return code.ravel()
+
+    def fold_stage(self) -> Any:
+        from ridgeflow.extractors._fold_stages import MeanImputer
+
+        return MeanImputer(self.impute_by_class)
+
+
+@stage
+def directional_foreground(fingerprint: Fingerprint, block: int, share: float) -> BlockMap:
+    """Blocks whose grey levels vary strongly across their ridges."""
+    vectors, energy = structure_tensor(fingerprint, block)
+    across = energy.values + np.abs(vectors.values)
+    return energy.holding(tidied(across > share * typical_high(across)))
+
+
+@stage
+def enhanced_r92_point(fingerprint: Fingerprint, block: int, mask: BlockMap) -> Point:
+    """Or the foreground's centroid, if no rule fires."""
+    image = gabor_enhanced(fingerprint, block)
+    flow = mean_votes(slit_votes(image), block, *centred_grid(image, block))
+    return r92_point(flow.holding(flow.values * mask.on(flow))) or Point(*centroid(mask))
+
+
+def foreground_shares(mask: BlockMap, centre: Point, cells: Tessellation) -> Floats:
+    side = len(cells.labels)
+    steps = ((np.arange(4 * (2 * REACH + 1)) + 0.5) * side / (4 * (2 * REACH + 1))).astype(int)
+    labels = cells.labels[steps[:, None], steps].ravel()
+    inside = mask.at(centre.x - side / 2 + steps, centre.y - side / 2 + steps[:, None]).ravel()
+    return (np.bincount(labels, inside) / np.bincount(labels))[: cells.sectors]
+
+
+METHOD = Leung

@@ -1,0 +1,69 @@
+"""Li, Yau and Wang (2008): a polynomial model of the aligned orientation field, and its singular points."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.filtering import smooth
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.stages.gradient import ridge_flow
+from ridgeflow.stages.points import DOWN, Point, deltas_by_side
+from ridgeflow.stages.pyramid import pyramid_points, pyramid_reference
+
+SAMPLES = 40
+"""On a side of the aligned crop."""
+
+
+@dataclass(frozen=True)
+class Li(Extractor):
+    block: int = 8
+    crop: int = 320
+    order: int = 6
+    ridge: float = 1e-3
+    """The least squares' penalty on the coefficients, per sample."""
+    threshold: float = 0.5
+
+    @property
+    def size(self) -> int:
+        return (self.order + 1) * (self.order + 2) - 2 + 4
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        block = fingerprint.scaled(self.block)
+        cores, deltas = pyramid_points(fingerprint, block, self.threshold)
+        main = min(cores, key=lambda core: sum(map(core.distance, deltas))) if cores else None
+        main = main or pyramid_reference(fingerprint, block)
+        flow = ridge_flow(fingerprint, block)
+        model = phase_portrait(
+            flow.holding(smooth(flow.values)), main, fingerprint.scaled(self.crop), self.order, self.ridge
+        )
+        confidences = [sum(point.confidence for point in kind) for kind in (cores, deltas)]
+        turns = [main.turn_to(delta) if delta else 0 for delta in deltas_by_side(main, deltas)]
+        return np.concatenate([model[1:].T.ravel(), confidences, turns], dtype=np.float32)
+
+
+def phase_portrait(flow: BlockMap, core: Point, crop: int, order: int, ridge: float) -> Floats:
+    """[monomial, (cos 2θ, sin 2θ)], fitted by coherence around the core with its opening turned downward."""
+    places, monomials = _samples(order)
+    turn = np.exp(1j * (core.direction - DOWN))
+    offsets = places * turn * crop / 2
+    vectors = flow.at(core.x + offsets.real, core.y - offsets.imag) / turn**2
+    normal = (monomials * np.abs(vectors).astype(np.float32)) @ monomials.T
+    normal = normal + ridge * len(places) * np.eye(len(monomials))
+    return np.linalg.solve(
+        normal, monomials @ np.column_stack([vectors.real, vectors.imag]).astype(np.float32)
+    )
+
+
+@cache
+def _samples(order: int) -> tuple[Floats, Floats]:
+    """Places x + iy in the square from −1 to 1, y upward, and their monomials, the constant first."""
+    x, y = ((np.mgrid[:SAMPLES, :SAMPLES] + 0.5) * 2 / SAMPLES - 1).reshape(2, -1)
+    monomials = [x ** (degree - k) * y**k for degree in range(order + 1) for k in range(degree + 1)]
+    return x + 1j * y, np.array(monomials, np.float32)
+
+
+METHOD = Li

@@ -1,0 +1,62 @@
+"""Nyongesa et al. (2004): the directions between singular points. Its lengths ignore δ, as in the survey."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.filtering import smooth
+from ridgeflow.stages.fingerprint import Fingerprint, stage
+from ridgeflow.stages.lines import consistency_orientation
+from ridgeflow.stages.poincare import Settled, poincare_points, settle
+from ridgeflow.stages.points import Point
+from ridgeflow.stages.segmentation import interior
+
+CENTRAL_BLOCKS = 16
+
+
+@dataclass(frozen=True)
+class Nyongesa(Extractor):
+    binarising_block: int = 8
+    block: int = 5
+    smoothing_reach: int = 3
+    """Blocks on each side of the mean that is taken twice."""
+    curve: int = 8
+    """Blocks on a side of the Poincaré curve: 8 gives a rim of 28."""
+
+    @property
+    def size(self) -> int:
+        return 7
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        raw = consistency_orientation(fingerprint, self.binarising_block, self.block)
+        flow, points = curve_points(fingerprint, raw, 2 * self.smoothing_reach + 1, self.curve)
+        (c1, c2), (d1, d2) = ((*kind, None, None)[:2] for kind in points)
+        pairs = [(c1, c2), (d1, d2), (c1, d1), (c1, d2), (c2, d1), (c2, d2)]
+        top, left = (max(0, (side - CENTRAL_BLOCKS) // 2) for side in flow.values.shape)
+        central = flow.values[top : top + CENTRAL_BLOCKS, left : left + CENTRAL_BLOCKS].sum()
+        return np.array([*(direction(*pair) for pair in pairs), np.angle(central) / 2 % np.pi], np.float32)
+
+
+def direction(start: Point | None, end: Point | None) -> float:
+    """In (0, 2π], which leaves 0 for a missing point."""
+    return start.bearing(end) % math.tau or math.tau if start and end else 0.0
+
+
+@stage
+def curve_points(fingerprint: Fingerprint, raw: BlockMap, side: int, curve: int) -> Settled:
+    """A core and a delta that fit inside the large curve together cancel, and go unseen."""
+    inside = interior(fingerprint, 2).on(raw)
+    flow = raw.holding(raw.values * interior(fingerprint, 1).on(raw))
+    return settle(
+        fingerprint,
+        flow,
+        lambda smoothed: poincare_points(smoothed, inside, curve / 2 * raw.block),
+        smoother=lambda field: smooth(field, 2, side),
+    )
+
+
+METHOD = Nyongesa

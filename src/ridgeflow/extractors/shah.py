@@ -1,0 +1,91 @@
+"""Shah and Sastry (2004): the commonest directions of detected lines, overall and around the busiest place."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import entr
+
+from ridgeflow.arrays import Floats, Gray, Integers
+from ridgeflow.errors import Rejected
+from ridgeflow.extractors._base import Extractor
+from ridgeflow.stages.blocks import BlockMap, centred_grid
+from ridgeflow.stages.fingerprint import Fingerprint, stage
+from ridgeflow.stages.lines import DIRECTIONS, NO_LINE, direction_counts, line_skeleton
+from ridgeflow.stages.points import Point
+from ridgeflow.stages.segmentation import centre_weight
+
+AREA_ROWS, AREA_COLUMNS = 6, 4
+AREAS = AREA_ROWS * AREA_COLUMNS
+WINDOW_CELLS = 8
+SPREAD = 1.0
+COVER = 0.7
+
+
+@dataclass(frozen=True)
+class Shah(Extractor):
+    block: int = 16
+    cell: int = 15
+    """The window is eight cells wide."""
+    rounds: int = 3
+
+    @property
+    def size(self) -> int:
+        return 4 * AREAS + 2 * WINDOW_CELLS**2
+
+    @property
+    def nominal(self) -> Mapping[int, int]:
+        return dict.fromkeys(range(2 * AREAS, self.size), DIRECTIONS + 1)
+
+    def features(self, fingerprint: Fingerprint) -> Floats:
+        """The areas' two shares each, then their two directions each, then the cells' two directions each."""
+        block = fingerprint.scaled(self.block)
+        skeleton = line_skeleton(fingerprint, block, self.rounds)
+        areas = area_counts(counted(skeleton, block).values)
+        shares = np.sort(areas)[:, :-3:-1] / np.maximum(areas.sum(axis=1, keepdims=True), 1)
+        cells = counted(skeleton, fingerprint.scaled(self.cell))
+        centre = entropy_point(fingerprint, cells)
+        top, left = (round(index + 0.5) - WINDOW_CELLS // 2 for index in cells.cell(centre.x, centre.y))
+        window = cells.values[top : top + WINDOW_CELLS, left : left + WINDOW_CELLS].reshape(-1, DIRECTIONS)
+        return np.concatenate([shares, commonest_two(areas), commonest_two(window)], dtype=np.float32).ravel()
+
+
+def counted(skeleton: Gray, block: int) -> BlockMap:
+    top, left, rows, columns = centred_grid(skeleton, block)
+    if min(rows, columns) < WINDOW_CELLS:
+        raise Rejected("image too small for the window")
+    return BlockMap(direction_counts(skeleton, block, top, left, rows, columns), block, left, top)
+
+
+def area_counts(counts: Integers) -> Integers:
+    """[area, direction]: how many blocks of each area have each direction as their commonest."""
+    rows, columns, _ = counts.shape
+    area_row = ((np.arange(rows) + 0.5) * AREA_ROWS // rows).astype(int)
+    area = area_row[:, None] * AREA_COLUMNS + ((np.arange(columns) + 0.5) * AREA_COLUMNS // columns).astype(
+        int
+    )
+    votes = (area * DIRECTIONS + counts.argmax(axis=2))[counts.any(axis=2)]
+    return np.bincount(votes, minlength=AREAS * DIRECTIONS).reshape(AREAS, DIRECTIONS)
+
+
+def commonest_two(counts: Integers) -> Integers:
+    order = np.argsort(-counts, kind="stable")[:, :2]
+    return np.where(np.take_along_axis(counts, order, axis=1) > 0, order, NO_LINE)
+
+
+@stage
+def entropy_point(fingerprint: Fingerprint, cells: BlockMap) -> Point:
+    """The centre of the window whose directions have most entropy."""
+    table = np.pad(cells.values.cumsum(axis=0).cumsum(axis=1), [(1, 0), (1, 0), (0, 0)])
+    strips = table[WINDOW_CELLS:] - table[:-WINDOW_CELLS]
+    windows = (strips[:, WINDOW_CELLS:] - strips[:, :-WINDOW_CELLS]).astype(np.float32)
+    totals = windows.sum(axis=2)
+    entropy = entr(windows / np.maximum(totals, 1)[..., None]).sum(axis=2)
+    margin = (WINDOW_CELLS - 1) / 2 * cells.block
+    places = BlockMap(entropy, cells.block, cells.left + margin, cells.top + margin)
+    # Noise has high entropy too, but few lines, and lies far out.
+    score = entropy * (totals >= COVER * totals.max()) * centre_weight(fingerprint, places, SPREAD)
+    return Point(*places.position(*divmod(int(score.argmax()), score.shape[1])))
+
+
+METHOD = Shah

@@ -1,0 +1,24 @@
+"""The detectors that are scored against the generator's ground truth, each on the print's own image."""
+
+from collections.abc import Callable
+
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.stages.gradient import gradient_orientation
+from ridgeflow.stages.poincare import gradient_points, slit_points
+from ridgeflow.stages.points import SingularPoints
+from ridgeflow.stages.pyramid import pyramid_points
+from ridgeflow.stages.slits import slit_orientation
+
+ORIENTATION_DETECTORS: dict[str, Callable[[Fingerprint], BlockMap]] = {
+    "gradient_16": lambda fingerprint: gradient_orientation(fingerprint, fingerprint.scaled(16)),
+    "gradient_8": lambda fingerprint: gradient_orientation(fingerprint, fingerprint.scaled(8)),
+    "slit_sums_16": lambda fingerprint: slit_orientation(fingerprint, fingerprint.scaled(16)),
+    "slit_sums_8": lambda fingerprint: slit_orientation(fingerprint, fingerprint.scaled(8)),
+}
+
+POINT_DETECTORS: dict[str, Callable[[Fingerprint], SingularPoints]] = {
+    "poincare_gradient": lambda fingerprint: gradient_points(fingerprint, fingerprint.scaled(16)).points,
+    "poincare_slit_sums": lambda fingerprint: slit_points(fingerprint, fingerprint.scaled(16)).points,
+    "complex_filters": lambda fingerprint: pyramid_points(fingerprint, fingerprint.scaled(8), 0.5),
+}
