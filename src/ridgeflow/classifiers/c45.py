@@ -1,6 +1,5 @@
 """Quinlan's C4.5 decision tree."""
 
-from numbers import Real
 from typing import ClassVar
 
 import numpy as np
@@ -8,19 +7,15 @@ import numpy as np
 from ridgeflow.arrays import Array
 from ridgeflow.learning.c45_growing import grow
 from ridgeflow.learning.c45_pruning import class_counts, collapse, prune
-from ridgeflow.learning.estimator import COUNT, SWITCH, Classifier, Rule
+from ridgeflow.learning.estimator import COUNT, SWITCH, Classifier, between
 from ridgeflow.learning.training import Queries, Training
 from ridgeflow.learning.tree import leaves_for
-
-CONFIDENCE = Rule(
-    "above 0 and at most 0.5", lambda value: isinstance(value, Real) and 0 < float(value) <= 0.5
-)
 
 
 class C45(Classifier):
     """A lower `confidence` prunes more. A test needs two branches of `min_leaf` rows."""
 
-    rules: ClassVar = {"prune": SWITCH, "confidence": CONFIDENCE, "min_leaf": COUNT}
+    rules: ClassVar = {"prune": SWITCH, "confidence": between(0.001, 0.5), "min_leaf": COUNT}
 
     def __init__(self, prune: bool = True, confidence: float = 0.25, min_leaf: int = 2) -> None:
         self.prune = prune

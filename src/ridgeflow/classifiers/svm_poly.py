@@ -7,10 +7,6 @@ from ridgeflow.learning.svm import CoupledSvm
 class PolySvm(CoupledSvm):
     """The kernel is x·y."""
 
-    def __init__(self, C: float = 1.0, tolerance: float = 1e-3) -> None:
-        self.C = C
-        self.tolerance = tolerance
-
     def _similarity(self) -> Similarity:
         return linear()
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from ridgeflow.learning.estimator import POSITIVE
+from ridgeflow.learning.estimator import POSITIVE, between
 from ridgeflow.learning.similarity import Similarity, puk
 from ridgeflow.learning.svm import CoupledSvm
 
@@ -10,15 +10,14 @@ from ridgeflow.learning.svm import CoupledSvm
 class PukSvm(CoupledSvm):
     """The kernel's peak is `sigma` wide at half height, and a lower `omega` gives it heavier tails."""
 
-    rules: ClassVar = {**CoupledSvm.rules, "omega": POSITIVE, "sigma": POSITIVE}
+    rules: ClassVar = {**CoupledSvm.rules, "omega": between(0.1, 100), "sigma": POSITIVE}
 
     def __init__(
         self, omega: float = 1.0, sigma: float = 1.0, C: float = 1.0, tolerance: float = 1e-3
     ) -> None:
+        super().__init__(C, tolerance)
         self.omega = omega
         self.sigma = sigma
-        self.C = C
-        self.tolerance = tolerance
 
     def _similarity(self) -> Similarity:
         return puk(self.omega, self.sigma)

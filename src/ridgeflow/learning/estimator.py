@@ -1,9 +1,9 @@
 """The scikit-learn face of every classifier."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -15,16 +15,21 @@ from ridgeflow.errors import InputError
 from ridgeflow.learning.training import Queries, Training
 
 
-class Rule:
+class Rule(NamedTuple):
     """What a setting may be."""
 
-    def __init__(self, wording: str, allows: Any) -> None:
-        self.wording, self.allows = wording, allows
+    wording: str
+    allows: Callable[[Any], bool]
 
 
-COUNT = Rule("a whole number from 1", lambda value: isinstance(value, Integral) and value >= 1)
-POSITIVE = Rule("a number above 0", lambda value: isinstance(value, Real) and 0 < float(value) < np.inf)
-FRACTION = Rule("a number from 0 to below 1", lambda value: isinstance(value, Real) and 0 <= float(value) < 1)
+def between(low: float, high: float) -> Rule:
+    wording = f"a number from {low:g} to {high:g}"
+    return Rule(wording, lambda value: isinstance(value, Real) and low <= float(value) <= high)
+
+
+COUNT = Rule("a whole number from 1", lambda value: isinstance(value, Integral) and int(value) >= 1)
+POSITIVE = between(1e-9, 1e6)
+FRACTION = between(0, 0.999)
 SWITCH = Rule("true or false", lambda value: isinstance(value, bool | np.bool_))
 
 

@@ -46,7 +46,7 @@ def train_machine(
     cost: float,
     tolerance: float,
 ) -> Machine:
-    """Train on the rows of `spans`, whose `targets` are ±1, until every margin is right within `tolerance`."""
+    """Train on the rows of `spans`, whose `targets` are ±1, until all margins are met within `tolerance`."""
     rows = np.concatenate([np.arange(span.start, span.stop) for span in spans])
     lower, upper = np.minimum(cost * targets, 0), np.maximum(cost * targets, 0)
     weights, residuals = np.zeros(len(rows)), targets.copy()

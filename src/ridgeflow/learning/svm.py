@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import combinations
 from typing import ClassVar
 
 import numpy as np
@@ -10,11 +9,13 @@ from scipy.special import expit
 
 from ridgeflow.arrays import Array, Floats
 from ridgeflow.learning.coupling import couple, fit_logistic
-from ridgeflow.learning.estimator import POSITIVE, Classifier
-from ridgeflow.learning.similarity import Similarity, expand
+from ridgeflow.learning.estimator import POSITIVE, Classifier, between
+from ridgeflow.learning.similarity import Similarity, expand, rbf
 from ridgeflow.learning.smo import Machine, train_machine
 from ridgeflow.learning.space import Placed
 from ridgeflow.learning.training import Queries, Training
+
+TOLERANCE = between(1e-6, 0.5)
 
 
 class Machines:
@@ -31,14 +32,10 @@ class Machines:
         return expand(self.similarity, queries, self.weights) + self.biases
 
 
-def class_pairs(training: Training) -> list[tuple[int, int]]:
-    return list(combinations(range(len(training.classes)), 2))
-
-
 def one_against_one(training: Training, similarity: Similarity, cost: float, tolerance: float) -> Machines:
-    """A machine for each of `class_pairs`."""
+    """A machine for each of `training.pairs`."""
     machines = []
-    for pair in class_pairs(training):
+    for pair in training.pairs:
         spans, targets = [training.slices[label] for label in pair], _pair_targets(training, pair)
         machines.append(train_machine(similarity, training.one_hot, spans, targets, cost, tolerance))
     return Machines(similarity, machines)
@@ -48,7 +45,7 @@ def one_against_all(training: Training, similarity: Similarity, cost: float, tol
     """A machine for each class."""
     spans, machines = [slice(0, len(training.y))], []
     for label in range(len(training.classes)):
-        targets = np.where(training.y == label, 1.0, -1.0)
+        targets = training.against_rest(label)
         machines.append(train_machine(similarity, training.one_hot, spans, targets, cost, tolerance))
     return Machines(similarity, machines)
 
@@ -57,24 +54,41 @@ def _pair_targets(training: Training, pair: tuple[int, int]) -> Floats:
     return np.repeat([1.0, -1.0], training.sizes[list(pair)])
 
 
-class CoupledSvm(Classifier):
-    """One machine per pair of classes, each with a logistic model of its own training outputs."""
+class MachineClassifier(Classifier):
+    """A classifier made of SVMs. `C` is the cost of a margin error, and margins are met within `tolerance`."""
 
-    rules: ClassVar = {"C": POSITIVE, "tolerance": POSITIVE}
-    C: float
-    tolerance: float
+    rules: ClassVar = {"C": POSITIVE, "tolerance": TOLERANCE}
+
+    def __init__(self, C: float = 1.0, tolerance: float = 1e-3) -> None:
+        self.C = C
+        self.tolerance = tolerance
 
     @abstractmethod
     def _similarity(self) -> Similarity: ...
+
+
+class GaussianMachines(MachineClassifier):
+    rules: ClassVar = {**MachineClassifier.rules, "gamma": POSITIVE}
+
+    def __init__(self, gamma: float, C: float, tolerance: float) -> None:
+        super().__init__(C, tolerance)
+        self.gamma = gamma
+
+    def _similarity(self) -> Similarity:
+        return rbf(self.gamma)
+
+
+class CoupledSvm(MachineClassifier):
+    """One machine per pair of classes, each with a logistic model of its own training outputs."""
 
     def _learn(self, training: Training) -> None:
         self.machines_ = one_against_one(training, self._similarity(), self.C, self.tolerance)
         lines = [
             fit_logistic(outputs, _pair_targets(training, pair))
-            for outputs, pair in zip(self.machines_.training_outputs, class_pairs(training), strict=True)
+            for outputs, pair in zip(self.machines_.training_outputs, training.pairs, strict=True)
         ]
         self.slopes_, self.intercepts_ = np.transpose(lines)
 
     def _weigh(self, queries: Queries) -> Array:
         wins = expit(self.machines_.outputs(queries.one_hot) * self.slopes_ + self.intercepts_)
-        return couple(wins, np.array(class_pairs(self.training_)), self.training_.sizes)
+        return couple(wins, np.array(self.training_.pairs), self.training_.sizes)

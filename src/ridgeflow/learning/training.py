@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import combinations
 from typing import Literal
 
 import numpy as np
@@ -31,12 +32,17 @@ class Training:
         self.columns.check(x)
         self.classes, y = np.unique(labels, return_inverse=True)
         self.seniority = np.argsort(y, kind="stable")
-        """Where each row stood before sorting. It breaks ties, which sorting would hand to the first class."""
+        """Where each row stood before sorting. It breaks ties, which would else favour the first class."""
         self.x = np.ascontiguousarray(x[self.seniority], np.float32)
         self.y = y[self.seniority]
         self.sizes = np.bincount(y)
         ends = np.cumsum(self.sizes)
         self.slices = [slice(end - size, end) for size, end in zip(self.sizes, ends, strict=True)]
+        self.pairs = list(combinations(range(len(self.classes)), 2))
+
+    def against_rest(self, label: int) -> Floats:
+        """Targets for every row: +1 in the class and −1 outside it."""
+        return np.where(self.y == label, 1.0, -1.0)
 
     @cached_property
     def one_hot(self) -> Space:

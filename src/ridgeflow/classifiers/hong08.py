@@ -1,0 +1,32 @@
+"""Hong, Min, Cho and Cho (2008): one SVM per class, asked in the order that naive Bayes suggests."""
+
+import numpy as np
+from scipy.special import softmax
+
+from ridgeflow.arrays import Array
+from ridgeflow.learning.bayes import NaiveBayes
+from ridgeflow.learning.space import Placed
+from ridgeflow.learning.svm import GaussianMachines, one_against_all
+from ridgeflow.learning.training import Queries, Training
+
+
+class HongClassifier(GaussianMachines):
+    """The SVMs see the numeric columns (the FingerCode), and naive Bayes the nominal ones."""
+
+    def __init__(self, gamma: float = 0.0625, C: float = 1.0, tolerance: float = 1e-3) -> None:
+        super().__init__(gamma, C, tolerance)
+
+    def _learn(self, training: Training) -> None:
+        numeric = Training(training.columns.numbers(training.x), training.y, nominal={})
+        self.machines_ = one_against_all(numeric, self._similarity(), self.C, self.tolerance)
+        numeric.release()
+        self.space_, self.bayes_ = numeric.one_hot, NaiveBayes(training)
+
+    def _weigh(self, queries: Queries) -> Array:
+        outputs = self.machines_.outputs(Placed(self.space_, self.training_.columns.numbers(queries.x)))
+        # The first SVM to say yes is the likeliest of all that do. If none does, the least sure refusal wins.
+        accepted = np.where(outputs > 0, self.bayes_.log_odds(queries.x), -np.inf)
+        return softmax(np.where((outputs > 0).any(axis=1, keepdims=True), accepted, outputs), axis=1)
+
+
+METHOD = HongClassifier

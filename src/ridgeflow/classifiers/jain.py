@@ -1,0 +1,56 @@
+"""Jain, Prabhakar and Hong (1999): neighbours name two classes, and that pair's network decides."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from ridgeflow.arrays import Array
+from ridgeflow.learning.estimator import COUNT, FRACTION, POSITIVE, Classifier
+from ridgeflow.learning.neighbours import count_votes
+from ridgeflow.learning.perceptron import Perceptron
+from ridgeflow.learning.training import Queries, Training
+
+
+class JainClassifier(Classifier):
+    """Each network has one layer of `hidden` units, and sees `passes` times as many rows as its pair has."""
+
+    rules: ClassVar = {"k": COUNT, "hidden": COUNT, "passes": COUNT, "rate": POSITIVE, "momentum": FRACTION}
+
+    def __init__(
+        self,
+        k: int = 10,
+        hidden: int = 20,
+        passes: int = 100,
+        rate: float = 0.01,
+        momentum: float = 0.7,
+        random_state: Any = None,
+    ) -> None:
+        self.k = k
+        self.hidden = hidden
+        self.passes = passes
+        self.rate = rate
+        self.momentum = momentum
+        self.random_state = random_state
+
+    def _learn(self, training: Training) -> None:
+        random = check_random_state(self.random_state)
+        self.networks_ = {}
+        for pair in training.pairs:
+            rows = np.isin(training.y, pair)
+            x, sides = training.x[rows], np.searchsorted(pair, training.y[rows])
+            self.networks_[pair] = network = Perceptron(x, [self.hidden], 2, random)
+            network.train(x, sides, self.passes * len(x), self.rate, self.momentum)
+
+    def _weigh(self, queries: Queries) -> Array:
+        votes = count_votes(queries.neighbours("euclidean", self.k), self.training_.y)
+        finalists = np.sort(np.argsort(-votes, axis=1, kind="stable")[:, :2], axis=1)
+        contested = np.count_nonzero(votes, axis=1) > 1
+        weights = np.where(contested[:, None], 0.0, votes)
+        for pair, network in self.networks_.items():
+            rows = contested & (finalists == pair).all(axis=1)
+            weights[np.ix_(rows, pair)] = network.outputs(queries.x[rows])
+        return weights
+
+
+METHOD = JainClassifier

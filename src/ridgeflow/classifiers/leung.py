@@ -1,0 +1,30 @@
+"""Leung and Leung (2011): Fisher's discriminants, then a quadratic classifier."""
+
+from typing import ClassVar
+
+from scipy.special import softmax
+
+from ridgeflow.arrays import Array
+from ridgeflow.learning.discriminants import Gaussians, fisher_axes
+from ridgeflow.learning.estimator import COUNT, Classifier
+from ridgeflow.learning.training import Queries, Training
+
+
+class LeungClassifier(Classifier):
+    """Keeps `dimensions` discriminants, or one fewer than there are classes. Gaps must be filled already."""
+
+    rules: ClassVar = {"dimensions": COUNT}
+
+    def __init__(self, dimensions: int = 4) -> None:
+        self.dimensions = dimensions
+
+    def _learn(self, training: Training) -> None:
+        groups = [training.x[rows] for rows in training.slices]
+        self.axes_ = fisher_axes(groups, self.dimensions)
+        self.gaussians_ = Gaussians([group @ self.axes_ for group in groups])
+
+    def _weigh(self, queries: Queries) -> Array:
+        return softmax(self.gaussians_.log_odds(queries.x @ self.axes_), axis=1)
+
+
+METHOD = LeungClassifier

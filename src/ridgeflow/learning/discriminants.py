@@ -1,0 +1,53 @@
+"""Fisher's linear discriminants and the quadratic classifier. Each class is given as its array of rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import linalg
+
+from ridgeflow.arrays import Floats
+
+JITTER = 1e-6
+"""The share of its mean diagonal that is added to a singular matrix."""
+SINGULAR = 1e-10
+"""A Cholesky pivot under this share of its column's variance is only rounding error."""
+
+
+def fisher_axes(groups: Sequence[Floats], dimensions: int) -> Floats:
+    """The [column, axis] directions that best separate the classes, with unit spread within them."""
+    sizes = np.array([len(group) for group in groups])
+    shares = sizes / sizes.sum()
+    means = np.array([group.mean(axis=0, dtype=np.float64) for group in groups])
+    root = _cholesky(sum(share * _covariance(group) for share, group in zip(shares, groups, strict=True)))
+    # Once the classes are made round, the axes are the principal directions of their means.
+    offsets = linalg.solve_triangular(root, (means - shares @ means).T * np.sqrt(shares), lower=True)
+    directions = linalg.svd(offsets, full_matrices=False)[0][:, : min(dimensions, len(groups) - 1)]
+    return linalg.solve_triangular(root.T, directions)
+
+
+class Gaussians:
+    """A normal distribution and a prior for each class."""
+
+    def __init__(self, groups: Sequence[Floats]) -> None:
+        self._classes = [(len(group), group.mean(axis=0), _cholesky(_covariance(group))) for group in groups]
+
+    def log_odds(self, x: Floats) -> Floats:
+        """Log posteriors [row, class], up to a constant per row."""
+        columns = []
+        for size, mean, root in self._classes:
+            whitened = linalg.solve_triangular(root, (x - mean).T, lower=True)
+            columns.append(np.log(size) - np.log(root.diagonal()).sum() - (whitened**2).sum(axis=0) / 2)
+        return np.transpose(columns)
+
+
+def _covariance(x: Floats) -> Floats:
+    centred = x - x.mean(axis=0, dtype=np.float64)
+    return centred.T @ centred / len(x)
+
+
+def _cholesky(covariance: Floats) -> Floats:
+    root, failed = linalg.lapack.dpotrf(covariance, lower=True)
+    if not failed and (root.diagonal() ** 2 > SINGULAR * covariance.diagonal()).all():
+        return root
+    jitter = JITTER * (covariance.diagonal().mean() or 1)
+    return linalg.cholesky(covariance + jitter * np.eye(len(covariance)), lower=True)
