@@ -63,9 +63,15 @@ def write_database(
 ) -> None:
     """Fill a new or empty folder with `images/` and `labels.csv`. A run that fails leaves it empty."""
     preset, folder = preset_name(preset), Path(folder)
-    for name, count in (("fingers", fingers), ("impressions", impressions), ("cores", cores)):
-        if count < 1:
-            raise InputError(f"{name} must be at least 1, not {count}")
+    limits = (
+        ("fingers", fingers, 1),
+        ("impressions", impressions, 1),
+        ("cores", cores, 1),
+        ("seed", seed, 0),
+    )
+    for name, value, least in limits:
+        if value < least:
+            raise InputError(f"{name} must be at least {least}, not {value}")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and is not an empty folder; choose another output, or remove it")
     folder.mkdir(parents=True, exist_ok=True)

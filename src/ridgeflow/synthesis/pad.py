@@ -33,10 +33,10 @@ class Pad:
 class PadShapes:
     """How pads vary, in pixels."""
 
-    below_pattern: float
-    """The usual distance from the pattern's middle down to the pad's."""
+    above_crease: float
+    """The usual height of the pad's centre over the joint's crease."""
     off_centre: complex
-    """The standard deviations, x + iy, of the pattern's place on the pad."""
+    """The standard deviations, x + iy, of the centre's place."""
     half_width: Span
     half_height: Span
     taper: Span
@@ -44,7 +44,7 @@ class PadShapes:
     squareness: Span
     """2 is an ellipse; a rolled print is nearer a rectangle."""
 
-    def draw(self, rng: Generator) -> Pad:
-        centre = 1j * self.below_pattern + scatter(rng, self.off_centre)
+    def draw(self, rng: Generator, crease: float) -> Pad:
+        centre = 1j * (crease - self.above_crease) + scatter(rng, self.off_centre)
         radii = complex(self.half_width.draw(rng), self.half_height.draw(rng))
         return Pad(centre, radii, self.taper.draw(rng), self.squareness.draw(rng))

@@ -11,13 +11,18 @@ from math import radians
 
 from numpy.random import Generator
 
-from ridgeflow.classes import ARCH, LEFT_LOOP, RIGHT_LOOP, TENTED_ARCH, WHORL
+from ridgeflow.classes import CLASS_NAMES, LEFT_LOOP, RIGHT_LOOP
+from ridgeflow.errors import InputError
 from ridgeflow.synthesis.chance import Span, Waves, either_sign
 from ridgeflow.synthesis.examiner import examine
 from ridgeflow.synthesis.flow import Flow, Fold
 
 UP, DOWN = -1j, 1j
 WAVE_SIZE = 70.0
+MAX_DRAWS = 1000
+
+Subtypes = tuple[tuple[tuple[Callable[[Generator, "Population"], Flow], float], ...], ...]
+"""For each class, its recipes and their shares."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Population:
 
     class_counts: tuple[int, int, int, int, int]
     """Fingers of each class in one cycle of the class sequence."""
+    subtypes: Subtypes
     period: Span
     loop_size: Span
     """Distance from a loop's core to its delta."""
@@ -38,14 +44,15 @@ class Population:
 
 def draw_pattern(rng: Generator, label: int, population: Population, period: float) -> tuple[str, Flow]:
     """A subtype of the class and its flow, redrawn until the examiner's rules give that class."""
-    recipes, shares = zip(*SUBTYPES[label].items(), strict=True)
+    recipes, shares = zip(*population.subtypes[label], strict=True)
     recipe = recipes[rng.choice(len(recipes), p=shares)]
     mirror = label == RIGHT_LOOP or (label != LEFT_LOOP and either_sign(rng) < 0)
-    while True:
+    for _ in range(MAX_DRAWS):
         flow = replace(recipe(rng, population), waviness=radians(population.waviness.draw(rng)))
         flow = flow.mirrored() if mirror else flow
         if examine(flow, period) == label:
             return recipe.__name__, flow
+    raise InputError(f"these settings give no {recipe.__name__} that counts as a {CLASS_NAMES[label]}")
 
 
 def low_arch(rng: Generator, population: Population) -> Flow:
@@ -53,7 +60,7 @@ def low_arch(rng: Generator, population: Population) -> Flow:
 
 
 def high_arch(rng: Generator, population: Population) -> Flow:
-    return _hump(rng, reach=-Span(22, 80, 50).draw(rng), flank=Span(60, 210, 140).draw(rng))
+    return _hump(rng, reach=-Span(20, 75, 42).draw(rng), flank=Span(60, 210, 140).draw(rng))
 
 
 def angular_tent(rng: Generator, population: Population) -> Flow:
@@ -70,6 +77,11 @@ def tiny_loop(rng: Generator, population: Population) -> Flow:
 
 def loop(rng: Generator, population: Population) -> Flow:
     return _loop(rng, population.loop_size.draw(rng), population.loop_bearing.draw(rng))
+
+
+def nutant_loop(rng: Generator, population: Population) -> Flow:
+    """A loop whose head droops toward its delta."""
+    return replace(loop(rng, population), twist=radians(Span(18, 55, 25).draw(rng)))
 
 
 def plain_whorl(rng: Generator, population: Population) -> Flow:
@@ -90,19 +102,20 @@ def double_loop(rng: Generator, population: Population) -> Flow:
     return replace(flow, twist=-radians(Span(20, 65).draw(rng)), roundness=flow.roundness / 2)
 
 
-SUBTYPES: dict[int, dict[Callable[[Generator, Population], Flow], float]] = {
-    ARCH: {low_arch: 0.4, high_arch: 0.6},
-    TENTED_ARCH: {upthrust: 0.55, tiny_loop: 0.3, angular_tent: 0.15},
-    LEFT_LOOP: {loop: 1.0},
-    RIGHT_LOOP: {loop: 1.0},
-    WHORL: {plain_whorl: 0.4, elongated_whorl: 0.22, central_pocket: 0.13, double_loop: 0.25},
-}
+_LOOPS = ((loop, 0.95), (nutant_loop, 0.05))
+SUBTYPES: Subtypes = (
+    ((low_arch, 0.35), (high_arch, 0.65)),
+    ((upthrust, 0.55), (tiny_loop, 0.3), (angular_tent, 0.15)),
+    _LOOPS,
+    _LOOPS,
+    ((plain_whorl, 0.4), (elongated_whorl, 0.22), (central_pocket, 0.13), (double_loop, 0.25)),
+)
 
 
 def _hump(rng: Generator, reach: float, flank: float) -> Flow:
     axis = UP * _turn(Span(-25, 25).draw(rng))
     fold = Fold(-max(reach, 0) * axis, axis, reach, flank)
-    crease = fold.centre.imag + max(reach, 0) + Span(100, 260, 170).draw(rng)
+    crease = fold.centre.imag + max(reach, 0) + Span(110, 260, 185).draw(rng)
     return _fingertip(rng, (fold,), crease, dome_x=0, dome_slope=Span(0.2, 1.1, 0.55).draw(rng))
 
 

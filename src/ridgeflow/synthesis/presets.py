@@ -7,7 +7,7 @@ from ridgeflow.synthesis.chance import Span
 from ridgeflow.synthesis.finger import Skin
 from ridgeflow.synthesis.impression import Condition
 from ridgeflow.synthesis.pad import PadShapes
-from ridgeflow.synthesis.patterns import Population
+from ridgeflow.synthesis.patterns import SUBTYPES, Population
 from ridgeflow.synthesis.placement import Handling
 from ridgeflow.synthesis.surfaces import Surface
 
@@ -33,6 +33,7 @@ HQNOPERT = Preset(
     impressions=1,
     population=Population(
         class_counts=(37, 29, 338, 317, 279),
+        subtypes=SUBTYPES,
         period=Span(6.4, 9.2),
         loop_size=Span(45, 185, 100),
         loop_bearing=Span(15, 56),
@@ -41,8 +42,8 @@ HQNOPERT = Preset(
     ),
     skin=Skin(
         pads=PadShapes(
-            below_pattern=25,
-            off_centre=18 + 24j,
+            above_crease=165,
+            off_centre=22 + 8j,
             half_width=Span(105, 140),
             half_height=Span(150, 190),
             taper=Span(0.05, 0.3),
@@ -72,7 +73,7 @@ HQNOPERT = Preset(
 
 DEFAULT = replace(
     HQNOPERT,
-    handling=replace(HQNOPERT.handling, shift=14 + 18j, rotation=5, tilt=4 + 6j),
+    handling=replace(HQNOPERT.handling, shift=24 + 20j, rotation=5, tilt=4 + 6j),
     condition=replace(
         HQNOPERT.condition,
         pressure=Span(-0.7, 0.15),
@@ -87,7 +88,7 @@ DEFAULT = replace(
 VQANDPERT = replace(
     HQNOPERT,
     handling=replace(
-        HQNOPERT.handling, shift=28 + 34j, rotation=9, distortion=4, tilt=8 + 10j, contact=Span(0.88, 1.06)
+        HQNOPERT.handling, shift=35 + 32j, rotation=9, distortion=4, tilt=8 + 10j, contact=Span(0.88, 1.06)
     ),
     condition=replace(
         HQNOPERT.condition,
@@ -106,7 +107,8 @@ ROLLED = Preset(
     impressions=2,
     population=Population(
         class_counts=(1, 1, 1, 1, 1),
-        period=Span(7.6, 11.4, 9.2),
+        subtypes=SUBTYPES,
+        period=Span(7.6, 11.6, 9.3),
         loop_size=Span(30, 300, 160),
         loop_bearing=Span(10, 62, 38),
         whorl_size=Span(110, 270, 180),
@@ -114,12 +116,12 @@ ROLLED = Preset(
     ),
     skin=Skin(
         pads=PadShapes(
-            below_pattern=60,
-            off_centre=15 + 25j,
-            half_width=Span(200, 330),
-            half_height=Span(255, 340),
-            taper=Span(0, 0.25),
-            squareness=Span(2.4, 4.5),
+            above_crease=185,
+            off_centre=15 + 15j,
+            half_width=Span(215, 350),
+            half_height=Span(265, 350),
+            taper=Span(0, 0.2, 0.05),
+            squareness=Span(2.5, 5.0),
         ),
         margin=35,
         creases=Span(0, 14, 0),
@@ -127,8 +129,8 @@ ROLLED = Preset(
         joint=True,
     ),
     handling=Handling(
-        pad_at=256 + 280j,
-        shift=26 + 26j,
+        pad_at=256 + 270j,
+        shift=24 + 22j,
         rotation=7,
         distortion=5,
         tilt=18 + 14j,
