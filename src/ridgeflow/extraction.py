@@ -22,6 +22,10 @@ MIN_RIDGE_BLOCKS = 4
 MIN_COHERENCE = 0.4
 MIN_MEAN_SQUARED_SOBEL = 100
 
+# Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise it maps fresh pages for
+# every image-sized array, and the faults cost as much as the arithmetic.
+np.empty(30 << 20, np.uint8)
+
 
 def load_fingerprint(
     image: str | Path | Array,

@@ -86,7 +86,8 @@ def voriv(field: Field) -> Floats:
     """The size of the net change of direction down four rows, summed over five columns."""
     steps = np.zeros_like(field)
     steps[1:] = np.angle(field[1:] * field[:-1].conj())
-    return correlate(np.abs(correlate(steps, np.ones((3, 1), np.float32))), np.ones((1, 5), np.float32)).real
+    net = np.abs(correlate(steps, np.ones((3, 1), np.float32))).astype(np.complex64)
+    return correlate(net, np.ones((1, 5), np.float32)).real
 
 
 METHOD = Le

@@ -1,6 +1,7 @@
 """Values on a grid of square blocks."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,17 +38,26 @@ class BlockMap:
 
     def at(self, x: Any, y: Any) -> Array:
         """The values of the blocks that hold these positions; zero off the grid."""
-        rows, columns = (np.floor(np.add(index, 0.5)).astype(np.intp) for index in self.cell(x, y))
-        height, width = self.values.shape
-        inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-        return self.values[rows % height, columns % width] * inside
+        rows, columns = self._index(y, 0), self._index(x, 1)
+        return self._framed[rows, columns]
 
     def on(self, grid: "BlockMap") -> Array:
         """These values at the centres of another grid's blocks."""
         same = (self.block, self.left, self.top, self.values.shape)
         if same == (grid.block, grid.left, grid.top, grid.values.shape):
             return self.values
-        return self.at(*grid.centres())
+        x, y = grid.centres()
+        return self._framed.take(self._index(y[:, 0], 0), 0).take(self._index(x[0], 1), 1)
+
+    @cached_property
+    def _framed(self) -> Array:
+        framed = np.zeros(np.add(self.values.shape, 2), self.values.dtype)
+        framed[1:-1, 1:-1] = self.values
+        return framed
+
+    def _index(self, position: Any, axis: int) -> Any:
+        index = np.multiply(position - (self.top, self.left)[axis] + self.block, 1 / self.block) + 1e-9
+        return np.minimum(np.maximum(index, 0), self.values.shape[axis] + 1).astype(np.intp)
 
 
 def centred_grid(image: Array, block: int) -> tuple[int, int, int, int]:

@@ -12,14 +12,12 @@ TAPS_AT_ONCE = 4
 
 def smooth(field: Field, passes: int = 1, side: int = 3) -> Field:
     """Repeated means over squares of an odd `side`."""
-    for _ in range(passes):
-        field = _separable(field, _box(side))
-    return field
+    return _separable(_complex(field), _box(side), passes)
 
 
 def blur(field: Field, sigma: float) -> Field:
     """A Gaussian mean; `sigma` is in blocks."""
-    return _separable(field, gaussian(sigma))
+    return _separable(_complex(field), gaussian(sigma), 1)
 
 
 def unit(field: Field) -> Field:
@@ -44,39 +42,41 @@ def _box(side: int) -> Floats:
     return np.full(side, 1 / side, np.float32)
 
 
-def _separable(field: Field, taps: Floats) -> Field:
-    return correlate(correlate(field, taps.reshape(1, -1)), taps.reshape(-1, 1))
-
-
-def correlate(field: Field, weights: Floats) -> Field:
-    """The weighted sum around each block, for real float32 `weights` with odd sides."""
-    parts = np.ascontiguousarray(field, np.complex64).view(np.float32)
-    return _correlate(parts, weights).view(np.complex64)
+def _complex(field: Array) -> Field:
+    return np.ascontiguousarray(field, np.complex64)
 
 
 @kernel
-def _correlate(parts: Floats, weights: Floats) -> Floats:
-    """`parts` interleaves real and imaginary parts along its rows."""
-    rows, width = parts.shape
+def _separable(field: Field, taps: Floats, passes: int) -> Field:
+    for _ in range(passes):
+        field = correlate(correlate(field, taps.reshape(1, -1)), taps.reshape(-1, 1))
+    return field
+
+
+@kernel
+def correlate(field: Field, weights: Floats) -> Field:
+    """The weighted sum around each block, for real float32 `weights` with odd sides."""
+    rows, columns = field.shape
     up, back = weights.shape[0] // 2, weights.shape[1] // 2
     # With zeros between the rows, one long loop per weight covers the whole field.
-    pitch = width + 2 * back
+    pitch = 2 * (columns + back)
     padded = np.zeros((rows + 2 * up + 1) * pitch + 2 * back, np.float32)
     for row in range(rows):
         line = padded[(row + up) * pitch + 2 * back :]
-        for x in range(width):
-            line[x] = parts[row, x]
+        for x in range(columns):
+            line[2 * x], line[2 * x + 1] = field[row, x].real, field[row, x].imag
     total = np.zeros(rows * pitch, np.float32)
     for i in range(weights.shape[0]):
         for j in range(weights.shape[1]):
             weight, shifted = weights[i, j], padded[i * pitch + 2 * j :]
-            for k in range(rows * pitch):
-                total[k] += weight * shifted[k]
-    result = np.empty((rows, width), np.float32)
+            if weight != 0:
+                for k in range(rows * pitch):
+                    total[k] += weight * shifted[k]
+    result = np.empty((rows, columns), np.complex64)
     for row in range(rows):
         line = total[row * pitch :]
-        for x in range(width):
-            result[row, x] = line[x]
+        for x in range(columns):
+            result[row, x] = complex(line[2 * x], line[2 * x + 1])
     return result
 
 

@@ -9,12 +9,15 @@ from ridgeflow.compiled import kernel
 from ridgeflow.stages.blocks import BlockMap, block_moments, centred_grid
 from ridgeflow.stages.fingerprint import Fingerprint, stage
 from ridgeflow.stages.segmentation import foreground
-from ridgeflow.stages.slits import SLIT_COUNT, SLITS, VOTE_VECTORS
+from ridgeflow.stages.slits import CHUNK, SLIT_COUNT, SLITS, VOTE_VECTORS, sum_of_four
 
 DIRECTIONS = 8
 NO_LINE = DIRECTIONS
 LINE_REACH = 4
 """Pixels on each side of a line mask's centre."""
+OWN_WEIGHT = 6
+LINE_THRESHOLD = 21
+"""Of 30: the 24 pixels of a line and its two neighbours, and the centre's own weight."""
 THINNING_ROUNDS = 4
 # Kernels here run over an image as one flat array. This rim of valley keeps rows and ends apart.
 RIM = LINE_REACH
@@ -105,33 +108,32 @@ def _line_offsets(width: int) -> Integers:
 @kernel
 def detect_lines(ridges: Gray, offsets: Integers) -> tuple[Gray, Gray]:
     """Whether each pixel's best line is nearly all ridge, and that line's direction. Flat 0/1 input."""
-    start = np.abs(offsets).max()
-    count = len(ridges) - 2 * start
-    best = np.zeros(len(ridges), np.uint8)
-    sums = np.empty((DIRECTIONS, count), np.uint8)
-    for direction in range(DIRECTIONS):
-        p, q, r, s = (
-            offsets[direction, 0],
-            offsets[direction, 1],
-            offsets[direction, 2],
-            offsets[direction, 3],
-        )
-        a, b, c, d = ridges[start + p :], ridges[start + q :], ridges[start + r :], ridges[start + s :]
-        e, f, g, h = ridges[start - p :], ridges[start - q :], ridges[start - r :], ridges[start - s :]
-        out = sums[direction]
-        for k in range(count):
-            out[k] = a[k] + b[k] + c[k] + d[k] + e[k] + f[k] + g[k] + h[k]
-    # A thick ridge holds several lines whole; the middle one has the fullest neighbours.
-    scores = best[start:]
-    for direction in range(DIRECTIONS):
-        before, own, after = sums[direction - 1], sums[direction], sums[(direction + 1) % DIRECTIONS]
-        for k in range(count):
-            scores[k] = max(scores[k], np.uint8(np.uint8(before[k] + own[k] + after[k]) * 8 + direction))
-    found, directions = np.empty(len(ridges), np.uint8), np.empty(len(ridges), np.uint8)
-    for k in range(len(ridges)):
-        found[k] = np.uint8((best[k] >> 3) + 6 * ridges[k]) >= np.uint8(21)
-        directions[k] = best[k] & 7
+    found, directions = np.zeros(len(ridges), np.uint8), np.zeros(len(ridges), np.uint8)
+    margin = -offsets.min()
+    sums = np.empty(2 * DIRECTIONS * CHUNK, np.uint8)
+    for start in range(margin, len(ridges) - margin, CHUNK):
+        count = min(CHUNK, len(ridges) - margin - start)
+        for part in range(2 * DIRECTIONS):
+            near, far = offsets[part // 2, part % 2], offsets[part // 2, part % 2 + 2]
+            sum_of_four(ridges, start, near, far, sums[part * CHUNK : part * CHUNK + count])
+        _best_lines(sums, ridges[start:], found[start : start + count], directions[start:])
     return found, directions
+
+
+@kernel
+def _best_lines(sums: Gray, ridges: Gray, found: Gray, directions: Gray) -> None:
+    for k in range(len(found)):
+        best = np.uint8(0)
+        for direction in range(DIRECTIONS):
+            # A thick ridge holds several lines whole; the middle one has the fullest neighbours.
+            score = np.uint8(0)
+            for part in range(6):
+                score = np.uint8(score + sums[(2 * direction + 14 + part) % (2 * DIRECTIONS) * CHUNK + k])
+            best = max(best, np.uint8(score * 8 + direction))
+        directions[k] = best
+    for k in range(len(found)):
+        found[k] = np.uint8((directions[k] >> 3) + OWN_WEIGHT * ridges[k]) >= np.uint8(LINE_THRESHOLD)
+        directions[k] &= 7
 
 
 @kernel
@@ -139,28 +141,29 @@ def thinned(ridges: Gray, width: int) -> Gray:
     """Zhang–Suen thinning of a flat 0/1 image with an empty rim, for ridges up to nine pixels thick."""
     source, target = ridges.copy(), ridges.copy()
     for half_round in range(2 * THINNING_ROUNDS):
-        # The second half of each round is the first turned upside down.
-        down, right, at = (width, 1, width + 1) if half_round % 2 == 0 else (-width, -1, width + 1)
-        north, south, east, west = (
-            source[at - down :],
-            source[at + down :],
-            source[at + right :],
-            source[at - right :],
+        _peel(
+            source,
+            source[width:],
+            source[2 * width :],
+            target[width + 1 : -width - 1],
+            np.uint8(half_round % 2),
         )
-        north_east, north_west = source[at - down + right :], source[at - down - right :]
-        south_east, south_west = source[at + down + right :], source[at + down - right :]
-        centre, out = source[at:], target[at:]
-        for k in range(len(source) - 2 * at):
-            n, ne, e, se = north[k], north_east[k], east[k], south_east[k]
-            s, sw, w, nw = south[k], south_west[k], west[k], north_west[k]
-            neighbours = np.uint8(n + ne + e + se + s + sw + w + nw - 2)
-            changes = np.uint8(
-                (n ^ ne) + (ne ^ e) + (e ^ se) + (se ^ s) + (s ^ sw) + (sw ^ w) + (w ^ nw) + (nw ^ n)
-            )
-            removable = (neighbours <= np.uint8(4)) & (changes == np.uint8(2)) & ((e & s & (n | w)) == 0)
-            out[k] = 0 if removable else centre[k]
         source, target = target, source
     return source
+
+
+@kernel
+def _peel(above: Gray, here: Gray, below: Gray, result: Gray, second_half: int) -> None:
+    for k in range(len(result)):
+        nw, n, ne, w, e = above[k], above[k + 1], above[k + 2], here[k], here[k + 2]
+        sw, s, se = below[k], below[k + 1], below[k + 2]
+        spare_neighbours = np.uint8(n + ne + e + se + s + sw + w + nw - np.uint8(2))
+        changes = np.uint8(
+            (n ^ ne) + (ne ^ e) + (e ^ se) + (se ^ s) + (s ^ sw) + (sw ^ w) + (w ^ nw) + (nw ^ n)
+        )
+        shielded = np.uint8(n & w & (s | e)) if second_half else np.uint8(e & s & (n | w))
+        needed = (spare_neighbours > np.uint8(4)) | (changes != np.uint8(2))
+        result[k] = here[k + 1] & (np.uint8(needed) | shielded)
 
 
 @kernel

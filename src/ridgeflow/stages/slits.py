@@ -13,6 +13,8 @@ SLIT_COUNT = len(SLITS)
 REACH = 4
 ABSTAINS = SLIT_COUNT
 MIN_CONTRAST = 10
+CHUNK = 1056
+"""Pixels worked on at a time, so that their sums stay in the first-level cache."""
 VOTE_VECTORS = np.append(np.exp(2j * np.arctan2(SLITS[:, 1], SLITS[:, 0])), 0).astype(np.complex64)
 
 
@@ -33,30 +35,42 @@ def slit_votes(image: Gray) -> Gray:
     """Per pixel, the index of the lightest slit in a valley or the darkest on a ridge, or `ABSTAINS`."""
     height, width = image.shape
     votes = np.full((height, width), ABSTAINS, np.uint8)
-    span = width - 2 * REACH
-    # Sums carry their slit in the low three bits, so one 16-bit min or max finds both.
-    low, high, total = np.empty(span, np.int16), np.empty(span, np.int16), np.empty(span, np.int16)
-    for y in range(REACH, height - REACH):
-        low[:] = 32767
-        high[:] = 0
-        total[:] = 0
+    pixels, flat_votes = image.reshape(-1), votes.reshape(-1)
+    sums = np.empty(SLIT_COUNT * CHUNK, np.int16)
+    margin = REACH * width + REACH
+    for start in range(margin, len(pixels) - margin, CHUNK):
+        count = min(CHUNK, len(pixels) - margin - start)
         for slit in range(SLIT_COUNT):
-            right, up = SLITS[slit, 0], SLITS[slit, 1]
-            a, b = image[y - up, REACH + right :], image[y - 2 * up, REACH + 2 * right :]
-            c, d = image[y + up, REACH - right :], image[y + 2 * up, REACH - 2 * right :]
-            for x in range(span):
-                level = np.int16(a[x] + b[x] + c[x] + d[x])
-                tagged = np.int16(level * 8 + slit)
-                low[x] = min(low[x], tagged)
-                high[x] = max(high[x], tagged)
-                total[x] = np.int16(total[x] + level)
-        centre, line = image[y, REACH:], votes[y, REACH:]
-        for x in range(span):
-            darkest, lightest = np.int16(low[x] >> 3), np.int16(high[x] >> 3)
-            in_valley = np.int16(8 * (4 * centre[x] + darkest + lightest)) > np.int16(3 * total[x])
-            vote = np.uint8((high[x] if in_valley else low[x]) & 7)
-            line[x] = vote if np.int16(lightest - darkest) >= np.int16(MIN_CONTRAST) else np.uint8(ABSTAINS)
+            step = SLITS[slit, 0] - SLITS[slit, 1] * width
+            sum_of_four(pixels, start, step, 2 * step, sums[slit * CHUNK : slit * CHUNK + count])
+        _vote(sums, pixels[start:], flat_votes[start : start + count])
+    for y in range(height):  # Here the slits wrapped round to the next row.
+        for x in range(REACH):
+            votes[y, x] = votes[y, width - 1 - x] = ABSTAINS
     return votes
+
+
+@kernel
+def sum_of_four(pixels: Gray, start: int, near: int, far: int, sums: Integers) -> None:
+    """For each pixel of a flat image from `start` on, the sum of those at ±`near` and ±`far`."""
+    a, b, c, d = pixels[start + near :], pixels[start - near :], pixels[start + far :], pixels[start - far :]
+    for k in range(len(sums)):
+        sums[k] = a[k] + b[k] + c[k] + d[k]
+
+
+@kernel
+def _vote(sums: Integers, centres: Gray, votes: Gray) -> None:
+    for k in range(len(votes)):
+        # Sums carry their slit in the low three bits, so one 16-bit min or max finds both.
+        low, high, total = np.int16(32767), np.int16(0), np.int16(0)
+        for slit in range(SLIT_COUNT):
+            level = sums[slit * CHUNK + k]
+            tagged = np.int16(level * 8 + slit)
+            low, high, total = min(low, tagged), max(high, tagged), np.int16(total + level)
+        darkest, lightest = np.int16(low >> 3), np.int16(high >> 3)
+        in_valley = np.int16(8 * (4 * centres[k] + darkest + lightest)) > np.int16(3 * total)
+        vote = np.uint8((high if in_valley else low) & 7)
+        votes[k] = vote if np.int16(lightest - darkest) >= np.int16(MIN_CONTRAST) else np.uint8(ABSTAINS)
 
 
 def mean_votes(votes: Gray, block: int, top: int, left: int, rows: int, columns: int) -> BlockMap:
