@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.utils.validation import check_array
 
 from ridgeflow.arrays import Floats, Integers
 from ridgeflow.classes import CLASSES
+from ridgeflow.errors import InputError
 from ridgeflow.learning.estimator import Classifier
 from ridgeflow.learning.training import Training
 
@@ -39,7 +39,8 @@ def predict_fold(
     results = {name: FoldResult(np.zeros((len(x_test), len(CLASSES)), np.float32)) for name in classifiers}
     if not len(x_test):
         return results
-    x_train, x_test = check_array(x_train, dtype=np.float32), check_array(x_test, dtype=np.float32)
+    x_train, x_test = np.asarray(x_train, np.float32), np.asarray(x_test, np.float32)
+    _check(x_train, y_train, x_test)
     training = Training(x_train, y_train, nominal)
     models = {name: _seeded(classifier, seed) for name, classifier in classifiers.items()}
     ours = {name: model for name, model in models.items() if isinstance(model, Classifier)}
@@ -59,6 +60,21 @@ def predict_fold(
             with _timed(results[name]):
                 results[name].scores[rows, training.classes] = model.predict_shared(queries)
     return results
+
+
+def _check(x_train: Floats, y_train: Integers, x_test: Floats) -> None:
+    if not len(x_train):
+        raise InputError("the fold has no training rows")
+    if len(y_train) != len(x_train):
+        raise InputError(f"{len(x_train)} training rows have {len(y_train)} labels")
+    if not np.isin(y_train, range(len(CLASSES))).all():
+        raise InputError(f"labels must be indices into {CLASSES}")
+    if x_train.shape[1] != x_test.shape[1]:
+        raise InputError(
+            f"training rows have {x_train.shape[1]} columns, but the test rows have {x_test.shape[1]}"
+        )
+    if not (np.isfinite(x_train).all() and np.isfinite(x_test).all()):
+        raise InputError("features must be finite; an extractor's fold stage has to fill any gaps")
 
 
 def _seeded(classifier: Any, seed: int) -> Any:

@@ -55,7 +55,7 @@ def _pair_targets(training: Training, pair: tuple[int, int]) -> Floats:
 
 
 class MachineClassifier(Classifier):
-    """A classifier made of SVMs. `C` is the cost of a margin error, and margins are met within `tolerance`."""
+    """Made of SVMs. `C` is the cost of a margin error, and margins are met within `tolerance`."""
 
     rules: ClassVar = {"C": POSITIVE, "tolerance": TOLERANCE}
 
