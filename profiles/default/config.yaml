@@ -1,0 +1,5 @@
+# Snakemake reads this by itself. The first two let a killed run resume with the same command.
+ignore-incomplete: true # every file is written atomically, so none is ever incomplete
+nolock: true # workflow/rules/plan.smk takes a lock that the system frees when its holder dies
+scheduler: greedy # all jobs take one core, so there is nothing for a solver to gain
+show-failed-logs: true

@@ -1,0 +1,42 @@
+"""The `ridgeflow` command. Each subcommand is a module here with `add_arguments` and `run`.
+
+A module imports NumPy and the like only inside `run`, so that `--help` is quick.
+"""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from ridgeflow.commands import study, synthesize
+from ridgeflow.errors import InputError
+
+COMMANDS = (study, synthesize)
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    parser = ArgumentParser("ridgeflow", description="An open workbench for fingerprint classification.")
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for module in COMMANDS:
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command.set_defaults(run=module.run)
+        module.add_arguments(command)
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"ridgeflow {version('ridgeflow')}")
+        return 0
+    if "run" not in arguments:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    try:
+        arguments.run(arguments)
+    except (InputError, OSError) as error:
+        print(f"ridgeflow: {error}", file=sys.stderr)
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0

@@ -1,0 +1,108 @@
+"""Compare extractors and classifiers on a folder of labelled prints, or on generated ones."""
+
+import os
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from ridgeflow.errors import InputError
+
+DEFAULT_OUTPUT = "ridgeflow-study"
+GENERATED_PRESET, GENERATED_FINGERS = "default", 1000
+TARGETS = ("prints", "features", "predictions", "summary", "all")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("your prints").add_argument
+    add(
+        "images",
+        nargs="?",
+        type=Path,
+        metavar="IMAGES",
+        help="a folder of prints; without it they are generated",
+    )
+    add("--labels", type=Path, metavar="SHEET", help="CSV, TSV or xlsx (default: IMAGES/labels.csv)")
+    add("--dpi", type=float, metavar="N", help="the images' resolution (default: 500)")
+    add("--f-to-s", action="store_true", default=None, help="for NIST-4: also train on F and test on S")
+    add = parser.add_argument_group("generated prints").add_argument
+    add(
+        "--preset",
+        metavar="NAME",
+        help=f"hqnopert, default, vqandpert or rolled (default: {GENERATED_PRESET})",
+    )
+    add("--fingers", type=int, metavar="N", help=f"how many (default: {GENERATED_FINGERS})")
+    add = parser.add_argument_group("the study").add_argument
+    add("--extractors", nargs="+", metavar="NAMES", help="such as jain,karu (default: all)")
+    add("--classifiers", nargs="+", metavar="NAMES", help="such as svm_rbf,c45,specific (default: all)")
+    add("--folds", type=int, metavar="K", help="(default: 5)")
+    add("--seed", type=int, metavar="S", help="for the folds and the classifiers (default: 0)")
+    add("--name", help="the database's name in the results (default: from its folder or preset)")
+    add("--delta", type=float, metavar="X", help="the survey's δ (default: the width at 500 dpi over 512)")
+    add("--config", type=Path, metavar="FILE", help="settings in YAML; the options here take precedence")
+    add("--output", type=Path, metavar="DIR", help=f"a rerun there resumes (default: {DEFAULT_OUTPUT})")
+    add("--cores", type=int, default=os.cpu_count() or 1, metavar="N", help="(default: all)")
+    add("--until", choices=TARGETS, default="all", help="stop after this step")
+
+
+def run(arguments: Namespace) -> None:
+    from ridgeflow.study.display import results_text
+    from ridgeflow.study.launch import launch
+    from ridgeflow.study.plan import make_plan
+
+    if arguments.cores < 1:
+        raise InputError(f"--cores must be at least 1, not {arguments.cores}")
+    plan = make_plan(_config(arguments))
+    launch(plan, arguments.cores, arguments.until, lambda line: print(line, file=sys.stderr, flush=True))
+    if arguments.until in ("summary", "all"):
+        print(results_text(plan.layout.root))
+    else:
+        print(f"The {arguments.until} are in {plan.layout.work / arguments.until}")
+
+
+def _config(arguments: Namespace) -> dict[str, Any]:
+    from ridgeflow.study.settings import read_config
+
+    config = {"output": DEFAULT_OUTPUT} | (read_config(arguments.config) if arguments.config else {})
+    config |= _given(arguments, "folds", "seed", "output")
+    config |= {
+        name: ",".join(names) for name, names in _given(arguments, "extractors", "classifiers").items()
+    }
+    on_database = _given(arguments, "images", "labels", "dpi", "f_to_s", "preset", "fingers", "name", "delta")
+    if on_database or "databases" not in config:
+        name, entry = _own_prints(arguments) if arguments.images else _generated_prints(arguments)
+        config["databases"] = {arguments.name or name: entry | _given(arguments, "delta")}
+        config.pop("only_databases", None)
+    return config
+
+
+def _own_prints(arguments: Namespace) -> tuple[str, dict[str, Any]]:
+    from ridgeflow.study.databases.folders import DEFAULT_SHEET
+    from ridgeflow.study.databases.nist4 import has_nist4_layout
+
+    _refuse(arguments, "is for generated prints, and cannot go with IMAGES", "preset", "fingers")
+    folder = arguments.images
+    name = "_".join(re.findall(r"[A-Za-z0-9]+(?:[.-][A-Za-z0-9]+)*", folder.resolve().name))[:48] or "prints"
+    if not (arguments.labels or (folder / DEFAULT_SHEET).exists()) and has_nist4_layout(folder):
+        return name, {"nist4": str(folder)} | _given(arguments, "dpi", "f_to_s")
+    _refuse(arguments, "needs a folder in NIST-4's layout, and no label sheet", "f_to_s")
+    return name, _given(arguments, "images", "labels", "dpi")
+
+
+def _generated_prints(arguments: Namespace) -> tuple[str, dict[str, Any]]:
+    _refuse(arguments, "needs the folder of images: ridgeflow study IMAGES ...", "labels", "dpi", "f_to_s")
+    entry = {"preset": GENERATED_PRESET, "fingers": GENERATED_FINGERS} | _given(
+        arguments, "preset", "fingers"
+    )
+    return f"synthetic_{entry['preset'].lower().removeprefix('synthetic_')}", entry
+
+
+def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
+    values = {name: getattr(arguments, name) for name in names if getattr(arguments, name) is not None}
+    return {name: str(value) if isinstance(value, Path) else value for name, value in values.items()}
+
+
+def _refuse(arguments: Namespace, why: str, *names: str) -> None:
+    for name in _given(arguments, *names):
+        raise InputError(f"--{name.replace('_', '-')} {why}")

@@ -1,0 +1,1 @@
+"""Where a study's prints and labels come from."""

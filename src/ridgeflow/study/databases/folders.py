@@ -1,0 +1,126 @@
+"""Finds a folder's images and joins them to their labels."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from ridgeflow.errors import InputError
+from ridgeflow.image.reading import IMAGE_SUFFIXES
+from ridgeflow.study.databases.cells import class_letter, identifier
+from ridgeflow.study.databases.sheets import Entry, read_sheet
+from ridgeflow.study.layout import LOCK
+from ridgeflow.study.parts import LeftOut, Row
+
+DEFAULT_SHEET = "labels.csv"
+OUR_COLUMNS = ("path", "left_out", "fold", "group", "truth", "predicted", "reason")
+
+Ending = tuple[str, ...]
+"""The last parts of a path, in one spelling."""
+
+
+def find_images(folder: Path) -> list[Path]:
+    """The images in and below a folder, less hidden files and a study's own working files."""
+    if not folder.is_dir():
+        raise InputError(f"the image folder {folder} does not exist")
+    images, seen = [], set()
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        if (real := Path(parent).resolve()) in seen or LOCK in files:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        images += [Path(parent, name) for name in sorted(files) if not name.startswith(".")]
+    images = [path for path in images if path.suffix.lower() in IMAGE_SUFFIXES]
+    if not images:
+        raise InputError(f"{folder} holds no images ({', '.join(sorted(IMAGE_SUFFIXES))})")
+    return images
+
+
+def read_folder(folder: Path, sheet: Path | None) -> list[Row]:
+    """A row for each image and each row of the sheet. With no sheet: `labels.csv`, or a folder per class."""
+    images = find_images(folder)
+    if sheet is None and (folder / DEFAULT_SHEET).is_file():
+        sheet = folder / DEFAULT_SHEET
+    if sheet is None:
+        return _by_class_folder(folder, images)
+    entries = read_sheet(sheet)
+    found = _match(entries, images, folder)
+    if not any(found):
+        example = f"its first is {entries[0].name!r}" if entries else "it has no rows"
+        raise InputError(f"no row of {sheet} names an image in {folder}: {example}")
+    _refuse_duplicates(entries, found)
+    # A row with neither image nor label is a remark, such as a total under the table.
+    rows = [
+        _entry_row(entry, image)
+        for entry, image in zip(entries, found, strict=True)
+        if image or entry.classes
+    ]
+    return rows + [image_row(image, "") for image in set(images).difference(found)]
+
+
+def image_row(image: Path, classes: str) -> Row:
+    left_out = {0: LeftOut.NO_LABEL, 1: ""}.get(len(classes), LeftOut.TWO_CLASSES)
+    return {"path": str(image), "class": classes, "left_out": str(left_out)}
+
+
+def _entry_row(entry: Entry, image: Path | None) -> Row:
+    others = {f"sheet_{name}" if name in OUR_COLUMNS else name: text for name, text in entry.others.items()}
+    if image is None:
+        return {"path": entry.name, "class": entry.classes, "left_out": str(LeftOut.NO_IMAGE)} | others
+    return image_row(image, entry.classes) | others
+
+
+def _by_class_folder(folder: Path, images: list[Path]) -> list[Row]:
+    rows = [image_row(image, class_letter(image.relative_to(folder).parts[0]) or "") for image in images]
+    if not any(row["class"] for row in rows):
+        raise InputError(f"{folder} has no {DEFAULT_SHEET} and no folder per class: name its label sheet")
+    return rows
+
+
+def _match(entries: list[Entry], images: list[Path], folder: Path) -> list[Path | None]:
+    """Each entry's image: the one whose path ends in the entry's name, with or without the suffix."""
+    by_ending: dict[Ending, list[Path]] = defaultdict(list)
+    for image in images:
+        parts = _parts(str(image))
+        for name in {parts[-1], _spelling(image.stem)}:
+            for start in range(len(parts)):
+                by_ending[(*parts[start:-1], name)].append(image)
+    found = [_only(entry, by_ending.get(_parts(entry.name), []), folder) for entry in entries]
+    if any(found):
+        return found
+    # The sheet was made elsewhere, or the images were converted since: go by stems.
+    stems = [_spelling(PurePosixPath(entry.name.replace("\\", "/")).stem) for entry in entries]
+    return [
+        _only(entry, by_ending.get((stem,), []), folder) for entry, stem in zip(entries, stems, strict=True)
+    ]
+
+
+def _only(entry: Entry, candidates: list[Path], folder: Path) -> Path | None:
+    if len(candidates) > 1:
+        typed = folder / entry.name.replace("\\", "/")
+        exact = [image for image in candidates if typed in (image, image.with_suffix(""))]
+        if len(exact) != 1:
+            raise InputError(f"{entry.place}: {entry.name!r} could be {candidates[0]} or {candidates[1]}")
+        return exact[0]
+    return candidates[0] if candidates else None
+
+
+def _parts(path: str) -> Ending:
+    return tuple(
+        _spelling(part) for part in path.replace("\\", "/").split("/") if part not in ("", ".", "..")
+    )
+
+
+def _spelling(name: str) -> str:
+    return identifier(unicodedata.normalize("NFC", name)) or name.casefold()
+
+
+def _refuse_duplicates(entries: list[Entry], found: Iterable[Path | None]) -> None:
+    first: dict[object, Entry] = {}
+    for entry, image in zip(entries, found, strict=True):
+        if image is None and not entry.classes:
+            continue
+        if (earlier := first.setdefault(image or _parts(entry.name), entry)) is not entry:
+            raise InputError(f"{entry.place}: duplicate row for {entry.name!r}, already in {earlier.place}")

@@ -1,0 +1,48 @@
+"""NIST Special Database 4 as it was shipped: `f0001_01.png`, with its label in `f0001_01.txt` beside it."""
+
+import re
+from pathlib import Path
+
+from ridgeflow.classes import CLASSES
+from ridgeflow.errors import InputError
+from ridgeflow.study.databases.folders import find_images, image_row
+from ridgeflow.study.parts import LeftOut, Row
+
+_NAME = re.compile(r"([fs])(\d{4})_\d\d", re.IGNORECASE)
+# In `History: f0110_08.pct RT a2458.pct`: the classes, then the card: a letter and the person's number.
+_HISTORY = re.compile(rf"History:\s*\S+\s+([{''.join(CLASSES)}]{{1,2}})\s+[a-z](\d{{3}})")
+
+
+def has_nist4_layout(folder: Path) -> bool:
+    return any(_label_files(folder))
+
+
+def read_nist4(folder: Path) -> dict[str, list[Row]]:
+    """The rows of the first impressions under `f`, and of the second under `s`."""
+    labels = {path.with_suffix(""): path for path in _label_files(folder)}
+    if not labels:
+        raise InputError(f"{folder} is not in NIST-4's layout: it has no label file like f0001_01.txt")
+    images = {path.with_suffix(""): path for path in find_images(folder)}
+    rows: dict[str, dict[str, Row]] = {"f": {}, "s": {}}
+    for stem in sorted(labels | images):
+        if name := _NAME.fullmatch(stem.name):
+            impression, finger = name[1].lower(), name[2]
+            if finger in rows[impression]:
+                raise InputError(f"{stem} is a duplicate of {rows[impression][finger]['path']}")
+            classes, person = _read_label(labels[stem]) if stem in labels else ("", "")
+            row = image_row(images.get(stem, stem), classes)
+            if stem not in images:
+                row["left_out"] = str(LeftOut.NO_IMAGE)
+            rows[impression][finger] = row | {"finger": finger, "impression": impression, "person": person}
+    return {impression: list(by_finger.values()) for impression, by_finger in rows.items()}
+
+
+def _label_files(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*.[tT][xX][tT]") if _NAME.fullmatch(path.stem)]
+
+
+def _read_label(path: Path) -> tuple[str, str]:
+    history = _HISTORY.search(path.read_text(encoding="latin-1"))
+    if not history:
+        raise InputError(f"{path}: no known label in a line like 'History: f0001_01.pct W a0591.pct'")
+    return "".join(dict.fromkeys(history[1])), history[2]

@@ -1,0 +1,116 @@
+"""Reads a label sheet as people type it and spreadsheets save it."""
+
+import csv
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from ridgeflow.errors import InputError
+from ridgeflow.study.databases.cells import column_name, parse_classes, squeezed
+
+SEPARATORS = ",;\t|"
+HEADER_WITHIN_ROWS = 50
+# Each column's accepted headings, the preferred one first.
+HEADINGS = {
+    "name": (
+        "path",
+        "file_path",
+        "image_path",
+        "file",
+        "file_name",
+        "image",
+        "image_name",
+        "name",
+        "stem",
+        "id",
+    ),
+    "class": ("class", "label", "class_label", "pattern", "pattern_class"),
+    "second_class": ("second_class", "secondary_class", "class_2", "second_label", "label_2"),
+    "person": ("person", "person_id", "subject", "subject_id", "participant", "participant_id"),
+    "finger": ("finger", "finger_id"),
+}
+
+Table = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of a sheet."""
+
+    place: str
+    """The file and row, for messages."""
+    name: str
+    classes: str
+    """No letter, one, or two."""
+    others: dict[str, str]
+
+
+def read_sheet(path: Path) -> list[Entry]:
+    """The rows under the header of a CSV, TSV or xlsx file."""
+    for table in _readings(path):
+        for number, cells in enumerate(table[:HEADER_WITHIN_ROWS], 1):
+            columns = _columns(cells)
+            if "name" in columns and "class" in columns:
+                return list(_entries(path, table, number, columns))
+    raise InputError(
+        f"{path}: no header row with a column that names the print ({', '.join(HEADINGS['name'])}) "
+        f"and one for its class ({', '.join(HEADINGS['class'])})"
+    )
+
+
+def _readings(path: Path) -> Iterator[Table]:
+    """The file as a table, in each way that it might be meant."""
+    try:
+        if zipfile.is_zipfile(path):
+            yield from _worksheets(path)
+            return
+        text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        for separator in SEPARATORS:
+            lines = io.StringIO(str(text or ""), newline="")
+            yield list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except (OSError, KeyError, csv.Error) as error:
+        raise InputError(f"cannot read the label sheet {path}: {error}") from error
+
+
+def _worksheets(path: Path) -> Iterator[Table]:
+    from openpyxl import load_workbook  # slow to import, and most sheets are text
+
+    for worksheet in load_workbook(io.BytesIO(path.read_bytes()), data_only=True):
+        yield [["" if cell is None else str(cell) for cell in row] for row in worksheet.values]
+
+
+def _columns(header: list[str]) -> list[str]:
+    """The headings in lower case, with ours in place of their synonyms."""
+    columns = [column_name(heading) for heading in header]
+    bare = [squeezed(column) for column in columns]
+    for column, headings in HEADINGS.items():
+        if found := [squeezed(heading) for heading in headings if squeezed(heading) in bare]:
+            columns = [
+                column if heading == found[0] else f"sheet_{name}" if name == column else name
+                for name, heading in zip(columns, bare, strict=True)
+            ]
+    return columns
+
+
+def _entries(path: Path, table: Table, header_row: int, columns: list[str]) -> Iterator[Entry]:
+    if twice := [name for name, count in Counter(columns).items() if count > 1 and name in HEADINGS]:
+        raise InputError(f"{path}, row {header_row}: there are two {twice[0]} columns")
+    for number, cells in enumerate(table[header_row:], header_row + 1):
+        place = f"{path}, row {number}"
+        if cells == table[header_row - 1] or not any(map(str.strip, cells)):
+            continue
+        row = dict.fromkeys(columns, "") | dict(zip(columns, map(str.strip, cells), strict=False))
+        if any("\n" in row[column] or "\r" in row[column] for column in ("name", "class")):
+            raise InputError(f"{place}: the name or class runs over several lines; is a quote left open?")
+        name = row.pop("name")
+        classes = parse_classes(row.pop("class"), place) + parse_classes(row.pop("second_class", ""), place)
+        if classes and not name:
+            raise InputError(f"{place}: a label with no print's name")
+        row.pop("", None)
+        if name:
+            yield Entry(place, name, "".join(dict.fromkeys(classes)), row)

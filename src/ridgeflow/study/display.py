@@ -1,0 +1,82 @@
+"""A run's results as text for the terminal."""
+
+import csv
+from pathlib import Path
+
+from tabulate import tabulate
+
+from ridgeflow.study.layout import Layout
+from ridgeflow.study.parts import LeftOut, Protocol
+from ridgeflow.study.storage import read_json
+
+LEFT_OUT_WORDS = {
+    LeftOut.NO_IMAGE: "sheet rows without an image",
+    LeftOut.NO_LABEL: "images without a label",
+    LeftOut.TWO_CLASSES: "prints with two classes",
+    LeftOut.RARE_CLASS: "prints of a class too rare for the folds",
+}
+WIDE = 4
+"""With more classifiers than this, only accuracy is shown for each."""
+
+Rows = list[dict[str, str]]
+
+
+def results_text(folder: Path) -> str:
+    """The run's notes, then a table for each database."""
+    layout = Layout(folder)
+    record = read_json(layout.record)
+    with layout.table("summary").open(encoding="utf-8") as file:  # pandas would double a warm rerun's time
+        summary = list(csv.DictReader(file))
+    parts = [f"Results are in {folder}", *record["notes"]]
+    for name, database in record["databases"].items():
+        rows = [row for row in summary if row["database"] == name]
+        protocol = database["protocol"]
+        if protocol == Protocol.CROSS_VALIDATION:
+            protocol = f"{record['settings']['folds']}-fold {protocol}"
+        lines = [f"{name}: {database['prints']} {'generated ' * database['generated']}prints, {protocol}"]
+        if counts := [f"{LEFT_OUT_WORDS[why]}: {n}" for why, n in database["left_out"].items() if n]:
+            lines.append(f"Left out: {'; '.join(counts)}")
+        table = _grid(rows) if len({row["classifier"] for row in rows}) > WIDE else _list(rows)
+        parts.append("\n".join([*lines, table]))
+    return "\n\n".join(parts)
+
+
+def _list(rows: Rows) -> str:
+    cells = [
+        [
+            row["extractor"],
+            row["classifier"],
+            _percent(row["accuracy"]),
+            f"{_percent(row['accuracy_low'])}–{_percent(row['accuracy_high'])}" if row["accuracy"] else "-",
+            f"{float(row['kappa']):.3f}" if row["kappa"] else "-",
+            _percent(row["rejection"]),
+        ]
+        for row in rows
+    ]
+    return _table(["extractor", "classifier", "accuracy %", "95% interval", "kappa", "rejection %"], cells, 2)
+
+
+def _grid(rows: Rows) -> str:
+    """The survey's shape: extractors down, classifiers across."""
+    classifiers = sorted(
+        dict.fromkeys(row["classifier"] for row in rows),
+        key=lambda name: (name != "fixed", name == "specific"),
+    )
+    accuracy = {(row["extractor"], row["classifier"]): row["accuracy"] for row in rows}
+    rejection = {row["extractor"]: row["rejection"] for row in rows}
+    cells = [
+        [extractor, *(_percent(accuracy.get((extractor, name), "")) for name in classifiers), _percent(share)]
+        for extractor, share in rejection.items()
+    ]
+    return _table(
+        ["accuracy %", *(name.replace("_", "\n") for name in classifiers), "rejection\n%"], cells, 1
+    )
+
+
+def _table(headings: list[str], cells: list[list[str]], names: int) -> str:
+    alignment = ["left"] * names + ["right"] * (len(headings) - names)
+    return tabulate(cells, headings, disable_numparse=True, colalign=alignment)
+
+
+def _percent(fraction: str) -> str:
+    return f"{100 * float(fraction):.1f}" if fraction else "-"

@@ -1,0 +1,31 @@
+"""The survey's ensembles (its section 6), which combine stored verdicts."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ridgeflow.arrays import Integers
+from ridgeflow.classes import CLASSES
+from ridgeflow.errors import InputError
+from ridgeflow.study.metrics import REJECTED
+
+RULES = ("consensus", "majority")
+
+
+def ensembles(members: Sequence[str]) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Every subset of two or more members, with each rule. The rules agree on a pair: it has the first."""
+    for size in range(2, len(members) + 1):
+        for subset in combinations(members, size):
+            for rule in RULES if size > 2 else RULES[:1]:
+                yield subset, rule
+
+
+def combine(votes: Integers, rule: str) -> Integers:
+    """One verdict a print from votes [member, print]. A tie, or a rejection by any member, rejects."""
+    if rule not in RULES:
+        raise InputError(f"unknown ensemble rule {rule!r}; choose from {', '.join(RULES)}")
+    counts = (votes[..., None] == np.arange(len(CLASSES))).sum(axis=0)
+    most = counts.max(axis=1)
+    decided = most == len(votes) if rule == "consensus" else (counts == most[:, None]).sum(axis=1) == 1
+    return np.where(decided & (votes != REJECTED).all(axis=0), counts.argmax(axis=1), REJECTED)

@@ -1,0 +1,69 @@
+"""Where a study keeps its files. Working files are named by labels; any part may be a Snakemake wildcard."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ridgeflow.errors import InputError
+
+FORMAT = "ridgeflow-study"
+LOCK = "ridgeflow.lock"
+TABLES = ("summary", "subsets", "ensembles", "detectors", "timings", "rejections", "left_out")
+
+
+@dataclass(frozen=True)
+class Layout:
+    root: Path
+
+    @property
+    def record(self) -> Path:
+        """Written last: a folder that has it holds a finished run."""
+        return self.root / "run.json"
+
+    def table(self, name: str) -> Path:
+        return self.root / f"{name}.csv"
+
+    def scores(self, database: str) -> Path:
+        return self.root / "predictions" / f"{database}.npz"
+
+    @property
+    def work(self) -> Path:
+        return self.root / "work"
+
+    @property
+    def lock(self) -> Path:
+        return self.work / LOCK
+
+    def log(self, job: str) -> Path:
+        return self.work / "logs" / f"{job}.log"
+
+    def generated(self, recipe: str) -> Path:
+        return self.work / "prints" / recipe / "labels.json"
+
+    def folds(self, database: str) -> Path:
+        return self.work / "folds" / f"{database}.json"
+
+    def features(self, shard: str, extractor: str) -> Path:
+        return self.work / "features" / shard / f"{extractor}.npz"
+
+    def predictions(self, database: str, extractor: str, classifier: str) -> Path:
+        return self.work / "predictions" / database / extractor / f"{classifier}.npz"
+
+    def detections(self, trial: str) -> Path:
+        return self.work / "detectors" / f"{trial}.json"
+
+    def stamp(self, study: str) -> Path:
+        """Says which plan the finished results belong to."""
+        return self.work / f"{study}.done"
+
+    def check_ours(self, results: Iterable[Path]) -> None:
+        """Refuse to write where a file with one of these names was not made by a study."""
+        if self.root.exists() and not self.root.is_dir():
+            raise InputError(f"the output {self.root} is not a folder")
+        if self.lock.exists() or (self.record.is_file() and FORMAT.encode() in self.record.read_bytes()):
+            return
+        for path in (*results, self.work, self.root / "report", self.root / "report.html"):
+            if path.exists():
+                raise InputError(
+                    f"{path} is not from a study and would be overwritten; choose another output"
+                )

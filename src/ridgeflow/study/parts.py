@@ -1,0 +1,92 @@
+"""The pieces of a plan that are handed to jobs. A `label` is a name with its key."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+FIXED = "fixed"
+"""The classifier that is an extractor's own verdict."""
+SPECIFIC = "specific"
+"""The classifier that has the extractor's name."""
+NEVER_TESTED = -1
+"""The fold of a print that is left out, or only trained on."""
+
+Row = dict[str, str]
+"""What is known of a print: `path`, `class`, `left_out`, and the other columns of its sheet."""
+
+
+class LeftOut(StrEnum):
+    """Why a print takes no part in a study."""
+
+    NO_IMAGE = "no_image"
+    NO_LABEL = "no_label"
+    TWO_CLASSES = "two_classes"
+    RARE_CLASS = "rare_class"
+
+
+class Protocol(StrEnum):
+    CROSS_VALIDATION = "cross-validation"
+    F_TO_S = "train on F, test on S (shares fingers)"
+
+
+@dataclass(frozen=True)
+class Scale:
+    dpi: float = 500
+    delta: float | None = None
+    """The survey's δ; from each image's width if None."""
+    period: float | None = None
+
+
+@dataclass(frozen=True)
+class Labelled:
+    label: str
+
+    @property
+    def name(self) -> str:
+        return self.label.rpartition("-")[0]
+
+
+@dataclass(frozen=True)
+class Recipe(Labelled):
+    """Prints to generate."""
+
+    preset: str
+    fingers: range
+    impressions: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Shard(Labelled):
+    """The prints of one extraction job: image files, or a recipe for them."""
+
+    scale: Scale
+    images: list[str] = field(default_factory=list)
+    recipe: Recipe | None = None
+
+
+@dataclass(frozen=True)
+class Database(Labelled):
+    shards: list[Shard]
+    rows: list[Row] = field(default_factory=list)
+    """Its prints, those of the shards first and in their order. Empty if they are yet to be generated."""
+    subsets: dict[str, dict[str, Any]] = field(default_factory=dict)
+    nist4_set: str | None = None
+    """`f`, `s` or `f_to_s`, for a database in NIST-4's layout."""
+
+    @property
+    def protocol(self) -> Protocol:
+        return Protocol.F_TO_S if self.nist4_set == "f_to_s" else Protocol.CROSS_VALIDATION
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        return [shard.recipe for shard in self.shards if shard.recipe]
+
+
+@dataclass(frozen=True)
+class Method:
+    """A name in the catalogue, and the settings to build it with."""
+
+    name: str
+    label: str
+    settings: dict[str, Any]

@@ -1,0 +1,122 @@
+"""Everything that a study will compute, worked out from its config before any job starts."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ridgeflow.errors import InputError
+from ridgeflow.sources import source_digest
+from ridgeflow.study.databases.opening import open_databases
+from ridgeflow.study.keys import keyed
+from ridgeflow.study.layout import TABLES, Layout
+from ridgeflow.study.methods import Pairing, choose_methods, ensemble_members
+from ridgeflow.study.parts import Database, Recipe, Scale, Shard
+from ridgeflow.study.settings import Settings, checked_settings, default
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: Settings
+    layout: Layout
+    databases: dict[str, Database]
+    methods: dict[str, Pairing]
+    members: dict[str, tuple[str, str]]
+    """The ensemble's members that are in this study: short name → (extractor, classifier)."""
+    notes: list[str]
+
+    @cached_property
+    def shards(self) -> dict[str, Shard]:
+        """By label. Two databases may share one."""
+        return {shard.label: shard for database in self.databases.values() for shard in database.shards}
+
+    @cached_property
+    def recipes(self) -> dict[str, Recipe]:
+        return {recipe.label: recipe for database in self.databases.values() for recipe in database.recipes}
+
+    @cached_property
+    def trials(self) -> dict[str, tuple[Recipe, Scale]]:
+        """For each generated database, by name, the prints on which the detectors are scored."""
+        trials = {}
+        for name, database in self.databases.items():
+            if database.recipes and (count := self.settings["detector_prints"]):
+                first, scale = database.recipes[0], database.shards[0].scale
+                fingers = range(min(count, database.recipes[-1].fingers.stop))
+                code = source_digest("ridgeflow.study.steps.detectors")
+                label = keyed(name, code, first.preset, first.seed, fingers, scale)
+                trials[name] = replace(first, label=label, fingers=fingers), scale
+        return trials
+
+    @cached_property
+    def stamp(self) -> Path:
+        """A file whose name changes with anything that could change the results."""
+        code = source_digest("ridgeflow.study.steps.summary")
+        files = [path.relative_to(self.layout.root).as_posix() for path in self.working_files()]
+        return self.layout.stamp(keyed("study", code, self.settings | {"output": None}, files))
+
+    def listings(self, database: Database) -> list[Path]:
+        return [self.layout.generated(recipe.label) for recipe in database.recipes]
+
+    def features(self, database: Database, extractor: str) -> list[Path]:
+        label = self.methods[extractor].extractor.label
+        return [self.layout.features(shard.label, label) for shard in database.shards]
+
+    def predictions(self, database: Database, extractor: str) -> dict[str, Path]:
+        pairing = self.methods[extractor]
+        return {
+            name: self.layout.predictions(database.label, pairing.extractor.label, classifier.label)
+            for name, classifier in pairing.classifiers.items()
+        }
+
+    def all_listings(self) -> list[Path]:
+        return [self.layout.generated(label) for label in self.recipes]
+
+    def all_folds(self) -> list[Path]:
+        return [self.layout.folds(database.label) for database in self.databases.values()]
+
+    def all_features(self) -> list[Path]:
+        return list(dict.fromkeys(path for pair in self._pairs() for path in self.features(*pair)))
+
+    def all_predictions(self) -> list[Path]:
+        return [path for pair in self._pairs() for path in self.predictions(*pair).values()]
+
+    def all_detections(self) -> list[Path]:
+        return [self.layout.detections(recipe.label) for recipe, _ in self.trials.values()]
+
+    def working_files(self) -> list[Path]:
+        """All that the results are made from."""
+        prints = [*self.all_listings(), *self.all_folds()]
+        return [*prints, *self.all_features(), *self.all_predictions(), *self.all_detections()]
+
+    def result_files(self) -> list[Path]:
+        scores = [self.layout.scores(name) for name in self.databases]
+        sheets = [path.with_suffix(".csv") for path in scores]
+        return [self.layout.record, *map(self.layout.table, TABLES), *scores, *sheets]
+
+    def _pairs(self) -> Iterator[tuple[Database, str]]:
+        return ((database, extractor) for database in self.databases.values() for extractor in self.methods)
+
+
+def make_plan(config: Mapping[str, Any]) -> Plan:
+    """Check the config and the label sheets, and plan the study. Raises `InputError` naming what is wrong."""
+    settings = checked_settings(config)
+    methods = choose_methods(settings)
+    idle = [name for name, pairing in methods.items() if not pairing.classifiers]
+    if len(idle) == len(methods):
+        raise InputError(f"none of the chosen classifiers applies to {', '.join(idle)}")
+    methods = {name: pairing for name, pairing in methods.items() if name not in idle}
+    members = {
+        short: (extractor, classifier)
+        for short, (extractor, classifier) in ensemble_members(settings).items()
+        if extractor in methods and classifier in methods[extractor].classifiers
+    }
+    databases, notes = open_databases(settings)
+    if idle:
+        notes.append(f"None of the chosen classifiers applies to {', '.join(idle)}.")
+    absent = [member for short, member in settings["ensemble"].items() if short not in members]
+    if absent and (members or settings["ensemble"] != default("ensemble")):
+        notes.append(f"Ensembles with {', '.join(absent)} are skipped: not among this study's methods.")
+    plan = Plan(settings, Layout(Path(settings["output"]).expanduser()), databases, methods, members, notes)
+    plan.layout.check_ours(plan.result_files())
+    return plan

@@ -1,0 +1,67 @@
+"""A study's settings, checked against `config.schema.yaml`."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError, validators
+
+from ridgeflow.errors import InputError
+
+Settings = dict[str, Any]
+
+# JSON Schema takes 5.0 for an integer and NaN for a number in any range; Python's users of them do not.
+_TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
+    {
+        "integer": lambda _, value: type(value) is int,
+        "number": lambda _, value: type(value) in (int, float) and value == value,
+    }
+)
+_Validator = validators.extend(Draft202012Validator, type_checker=_TYPES)
+
+
+def read_config(path: str | Path) -> Settings:
+    try:
+        config = yaml.safe_load(Path(path).read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"cannot read the config {path}: {error}") from error
+    if not isinstance(config, dict):
+        raise InputError(f"the config {path} must hold settings, as `name: value` lines")
+    return config
+
+
+def checked_settings(config: Mapping[str, Any]) -> Settings:
+    """The config with its defaults filled in. Raises `InputError` naming each bad setting."""
+    if errors := list(_Validator(schema()).iter_errors(config)):
+        raise InputError("\n".join(map(_explain, errors)))
+    defaults = {name: rule["default"] for name, rule in schema()["properties"].items() if "default" in rule}
+    return defaults | dict(config)
+
+
+def chosen(choice: str | list[str]) -> list[str] | None:
+    """The names in a list or in comma-separated text; None for `all`."""
+    names = [name.strip() for name in (choice.split(",") if isinstance(choice, str) else choice)]
+    return None if "all" in map(str.lower, names) else list(filter(None, names))
+
+
+def default(setting: str) -> Any:
+    return schema()["properties"][setting]["default"]
+
+
+@cache
+def schema() -> dict[str, Any]:
+    return yaml.safe_load(Path(__file__).with_name("config.schema.yaml").read_bytes())
+
+
+def _explain(error: ValidationError) -> str:
+    place = ".".join(["config", *map(str, error.absolute_path)])
+    if error.validator != "additionalProperties":
+        return f"{place}: {error.message}"
+    known = list(error.schema["properties"])
+    unknown = next(name for name in error.instance if name not in known)
+    close = get_close_matches(str(unknown).lower(), known, n=1)
+    advice = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"
+    return f"{place}: unknown setting {unknown!r}; {advice}"

@@ -1,0 +1,1 @@
+"""What the workflow's jobs do, one module a rule."""

@@ -1,0 +1,96 @@
+"""The tables that follow from a run's stored predictions."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ridgeflow.classes import CLASSES
+from ridgeflow.files import atomic
+from ridgeflow.study.databases.cells import identifier
+from ridgeflow.study.ensembles import ensembles
+from ridgeflow.study.metrics import MEASURES, measure
+from ridgeflow.study.parts import LeftOut
+from ridgeflow.study.run import Run
+
+METHOD = ["extractor", "classifier"]
+FORMULA_START = r"^(?=\s*[=+\-@]|[\t\r])"
+
+Record = dict[str, Any]
+
+
+def write_table(path: str | Path, table: pd.DataFrame) -> None:
+    """Write CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+    texts = table.select_dtypes(exclude="number").columns
+    safe = table.assign(**{name: table[name].replace(FORMULA_START, "'", regex=True) for name in texts})
+    with atomic(path) as draft:
+        safe.to_csv(draft, index=False, float_format="%.6g", errors="backslashreplace")
+
+
+def derived_tables(run: Run) -> dict[str, pd.DataFrame]:
+    def table(rows: Any, *columns: str) -> pd.DataFrame:
+        records = [row | {"database": name} for name in run.databases for row in rows(run, name)]
+        return pd.DataFrame(records, columns=["database", *columns])
+
+    return {
+        "summary": table(_summary, *METHOD, *MEASURES, *(f"left_out_{why}" for why in LeftOut), "protocol"),
+        "subsets": table(_subsets, "subset", *METHOD, *MEASURES),
+        "ensembles": table(_ensembles, "subset", "members", "rule", *MEASURES),
+        "rejections": table(_rejections, "extractor", "path", "reason"),
+        "left_out": table(_left_out, "path", "class", "left_out"),
+    }
+
+
+def verdict_sheet(run: Run, database: str) -> pd.DataFrame:
+    """A row for each tested print, and a column of class letters for each method; empty where rejected."""
+    letters = np.array([*CLASSES, ""])  # `REJECTED` is -1, which picks the last
+    columns = {"/".join(method): letters[run.predicted(database, *method)] for method in run.methods}
+    return pd.concat(
+        [run.prints(database)[["path", "class", "fold", "group"]], pd.DataFrame(columns)], axis=1
+    )
+
+
+def in_subset(conditions: dict[str, Any], prints: pd.DataFrame) -> np.ndarray:
+    """Which prints have, in every column named, one of the values given for it."""
+    kept = np.ones(len(prints), bool)
+    for column, values in conditions.items():
+        wanted = set(map(identifier, values if isinstance(values, list) else [values]))
+        kept &= prints[column].map(identifier).isin(wanted).to_numpy()
+    return kept
+
+
+def _summary(run: Run, database: str) -> list[Record]:
+    entry = run.databases[database]
+    counts = {f"left_out_{why}": count for why, count in entry["left_out"].items()}
+    return run.score(database).assign(**counts, protocol=entry["protocol"]).to_dict("records")
+
+
+def _subsets(run: Run, database: str) -> Iterator[Record]:
+    for name, conditions in run.databases[database]["subsets"].items():
+        yield from run.score(database, partial(in_subset, conditions)).assign(subset=name).to_dict("records")
+
+
+def _ensembles(run: Run, database: str) -> Iterator[Record]:
+    prints = run.prints(database)
+    truth, groups = prints["truth"].to_numpy(), prints["group"].to_numpy()
+    for subset, conditions in ({"": {}} | run.databases[database]["subsets"]).items():
+        kept = in_subset(conditions, prints)
+        for members, rule in ensembles(list(run.record["ensemble"])):
+            measures = measure(truth[kept], run.ensemble(database, members, rule)[kept], groups[kept])
+            yield {"subset": subset, "members": "+".join(members), "rule": rule} | measures
+
+
+def _rejections(run: Run, database: str) -> Iterator[Record]:
+    paths = run.prints(database)["path"].tolist()
+    for extractor in run.record["extractors"]:
+        for path, reason in zip(paths, run.reasons(database, extractor).tolist(), strict=True):
+            if reason:
+                yield {"extractor": extractor, "path": path, "reason": reason}
+
+
+def _left_out(run: Run, database: str) -> list[Record]:
+    prints = run.prints(database, everything=True)
+    return prints[prints["left_out"] != ""].to_dict("records")

@@ -1,0 +1,57 @@
+# Checks the config and the label sheets, and names every file of the study.
+#
+# A working file's name ends in a key of the code, settings and images behind it. A change therefore asks
+# for new names, and Snakemake makes just those.
+
+from snakemake.utils import min_version
+
+from ridgeflow.errors import InputError
+from ridgeflow.study.display import results_text
+from ridgeflow.study.locking import lock
+from ridgeflow.study.plan import make_plan
+
+min_version("9.0")
+
+
+# A config given with --configfile stands alone: merged, it would gain the default 30,000 prints.
+if not workflow.overwrite_configfiles:
+
+    configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+def or_exit(step, *arguments):
+    """Bad input ends the run with its message, not a traceback."""
+    try:
+        return step(*arguments)
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
+
+
+PLAN = or_exit(make_plan, config)
+LAYOUT = PLAN.layout
+DATABASES = {database.label: database for database in PLAN.databases.values()}
+ENVIRONMENT = "../../envs/ridgeflow.yaml"
+
+
+def kept(path):
+    """An output of a shared job: it survives when the job runs again for another method's sake."""
+    return update(str(path))
+
+
+wildcard_constraints:
+    database="[^/]+",
+    recipe="[^/]+",
+    shard="[^/]+",
+    trial="[^/]+",
+
+
+onstart:
+    global HELD_LOCK
+    HELD_LOCK = or_exit(lock, LAYOUT)
+    for note in PLAN.notes:
+        logger.warning(note)
+
+
+onsuccess:
+    if PLAN.stamp.exists() and LAYOUT.record.exists():
+        print(results_text(LAYOUT.root))
