@@ -113,6 +113,12 @@ def test_unseen_categories_and_far_queries(name):
     scores(name, *TRAIN, queries, {8: 7, 9: 2})
 
 
+def test_a_column_that_hardly_varies_overflows_nothing(name):
+    x = TRAIN[0].copy()
+    x[:, 7] *= 1e-38
+    scores(name, x, TRAIN[1], TEST[0])
+
+
 def test_inputs_are_left_alone(name):
     x, y, queries = TRAIN[0].copy(), TRAIN[1].copy(), TEST[0].copy()
     scores(name, x, y, queries)

@@ -126,3 +126,10 @@ def test_leung_is_quadratic_on_fishers_axes(dimensions):
     ]
     found = fitted("leung", dimensions=dimensions).predict_proba(QUERIES)
     np.testing.assert_allclose(found, softmax(odds, axis=0).T, atol=1e-5)
+
+
+def test_a_ridge_saves_leung_from_more_columns_than_rows():
+    y = np.arange(300) % 3
+    x = np.random.default_rng(0).normal(size=(300, 100)) + 0.5 * (y[:, None] == np.arange(100) % 3)
+    plain, ridged = (load_method("classifier", "leung", ridge=ridge).fit(x[:99], y[:99]) for ridge in (0, 3))
+    assert ridged.score(x[99:], y[99:]) > 0.8 > plain.score(x[99:], y[99:])

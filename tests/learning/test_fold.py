@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from sklearn.datasets import make_blobs
@@ -5,8 +7,9 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import make_pipeline
 
+from ridgeflow.catalogue import load_method
 from ridgeflow.errors import InputError
-from ridgeflow.learning import training
+from ridgeflow.learning import space, training
 from ridgeflow.learning.fold import predict_fold
 from ridgeflow.learning.knn import NearestNeighbours
 
@@ -58,3 +61,16 @@ def test_no_test_rows():
 def test_bad_input_is_named(changes, message):
     with pytest.raises(InputError, match=message):
         run(NearestNeighbours(), **changes)
+
+
+def test_memory_is_far_below_a_square_matrix_when_none_fits(monkeypatch):
+    monkeypatch.setattr(space, "GRAM_BYTES", 0)
+    monkeypatch.setattr(training, "BATCH_PAIRS", 1)
+    x, y = make_blobs(6000, centers=3, random_state=0)
+    models = {name: load_method("classifier", name) for name in ("svm_puk", "5nn_hvdm", "5nn_euclidean")}
+    predict_fold(models, x[:50], y[:50], x[:50], {}, 0)
+    tracemalloc.start()
+    predict_fold(models, x, y, x[:3000], {}, 0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(x) ** 2

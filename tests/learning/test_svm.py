@@ -3,6 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.datasets import make_classification
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
@@ -123,3 +124,10 @@ def test_coupling_matches_its_twin():
 def test_coupling_recovers_consistent_probabilities(wins, expected):
     found = couple(np.array([wins], float), np.array([[0, 1], [0, 2], [1, 2]]), np.array([9, 9, 9]))
     np.testing.assert_allclose(found[0], expected, atol=0.04)
+
+
+def test_a_hopeless_setting_ends_with_a_warning(monkeypatch):
+    monkeypatch.setattr(smo, "SPARE_ROUNDS", 0)
+    noise = Training(np.random.default_rng(0).random((40, 5)), np.arange(40) % 2, {})
+    with pytest.warns(ConvergenceWarning, match="lower C"):
+        one_against_one(noise, similarity.linear(), cost=1e6, tolerance=1e-6)

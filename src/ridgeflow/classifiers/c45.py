@@ -29,7 +29,7 @@ class C45(Classifier):
             prune(tree, training.x, training.y, self.confidence)
         self.counts_ = counts = class_counts(tree, training.x, training.y)
         # A branch that no training row took answers as its parent would.
-        for node in np.flatnonzero(tree.branches):
+        for node in np.flatnonzero(tree.branches).tolist():
             counts[[child for child in tree.children(node) if not counts[child].any()]] = counts[node]
 
     def _weigh(self, queries: Queries) -> Array:

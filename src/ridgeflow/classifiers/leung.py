@@ -6,21 +6,25 @@ from scipy.special import softmax
 
 from ridgeflow.arrays import Array
 from ridgeflow.learning.discriminants import Gaussians, fisher_axes
-from ridgeflow.learning.estimator import COUNT, Classifier
+from ridgeflow.learning.estimator import COUNT, Classifier, between
 from ridgeflow.learning.training import Queries, Training
 
 
 class LeungClassifier(Classifier):
-    """Keeps `dimensions` discriminants, or one fewer than there are classes. Gaps must be filled already."""
+    """Keeps `dimensions` discriminants, or one fewer than there are classes. Gaps must be filled already.
 
-    rules: ClassVar = {"dimensions": COUNT}
+    The survey uses no `ridge`, which overfits unless there are several training rows per column.
+    """
 
-    def __init__(self, dimensions: int = 4) -> None:
+    rules: ClassVar = {"dimensions": COUNT, "ridge": between(0, 1e6)}
+
+    def __init__(self, dimensions: int = 4, ridge: float = 0.0) -> None:
         self.dimensions = dimensions
+        self.ridge = ridge
 
     def _learn(self, training: Training) -> None:
         groups = [training.x[rows] for rows in training.slices]
-        self.axes_ = fisher_axes(groups, self.dimensions)
+        self.axes_ = fisher_axes(groups, self.dimensions, self.ridge)
         self.gaussians_ = Gaussians([group @ self.axes_ for group in groups])
 
     def _weigh(self, queries: Queries) -> Array:

@@ -1,5 +1,7 @@
 """Shah and Sastry (2004): the nearest of the support vectors of all pairs of classes."""
 
+import numpy as np
+
 from ridgeflow.arrays import Array
 from ridgeflow.learning.neighbours import count_votes, nearest_points
 from ridgeflow.learning.svm import GaussianMachines, one_against_one
@@ -14,7 +16,7 @@ class ShahClassifier(GaussianMachines):
 
     def _learn(self, training: Training) -> None:
         machines = one_against_one(training, self._similarity(), self.C, self.tolerance)
-        self.supports_ = machines.weights.any(axis=0)
+        self.supports_ = np.count_nonzero(machines.weights, axis=0) > 0
 
     def _weigh(self, queries: Queries) -> Array:
         nearest = nearest_points(queries.one_hot, self.training_.seniority, 1, among=self.supports_)

@@ -55,14 +55,21 @@ def grow(training: Training, min_leaf: int) -> Tree:
                 split_stretch(entries, start, stop, goes_first)
             pending.append((nodes + branch, start, start := start + size))
         nodes += branches
-    return Tree(*(array[:nodes].copy() for array in tree))
+    return Tree._make(array[:nodes].copy() for array in tree)
 
 
 def _threshold(column: Floats, values: Floats, cut: int) -> float:
     """The largest training value not above the midpoint of the cut, which has `cut` values below it."""
     below, above = np.sort(values)[cut - 1 : cut + 1].astype(np.float64)
-    column = column.copy()
-    return column[column <= (below + above) / 2].max()
+    return _largest_up_to(column, (below + above) / 2)
+
+
+@kernel
+def _largest_up_to(values: Floats, limit: float) -> float:
+    largest = -np.inf
+    for value in values:
+        largest = max(largest, value if value <= limit else largest)
+    return largest
 
 
 @kernel

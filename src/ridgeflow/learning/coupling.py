@@ -12,6 +12,7 @@ NEWTON_GAIN = 1e-10
 SETTLED = 1e-3
 """Coupling ends when no probability moves by more."""
 COUPLING_ROUNDS = 10_000
+TINY = 1e-100
 
 
 def fit_logistic(outputs: Floats, targets: Floats) -> tuple[float, float]:
@@ -42,34 +43,49 @@ def couple(wins: Floats, pairs: Integers, sizes: Integers) -> Floats:
 
     `wins` [query, pair] is the chance of each pair's first class; `sizes` counts each class's training rows.
     """
-    shares = np.full((len(wins), len(sizes)), 1 / len(sizes))
-    _couple(wins, pairs, sizes[pairs].sum(axis=1), shares)
+    pair_sizes = sizes[pairs].sum(axis=1)
+    first, second = np.eye(len(sizes))[pairs.T] * pair_sizes[:, None]
+    observed = np.einsum("pc,qp->cq", first, wins) + np.einsum("pc,qp->cq", second, 1 - wins)
+    shares = np.empty((len(wins), len(sizes)))
+    _couple(np.ascontiguousarray(observed), pairs, pair_sizes, shares)
     return shares
 
 
 @kernel
-def _couple(wins: Floats, pairs: Integers, pair_sizes: Integers, shares: Floats) -> None:
-    observed, expected = np.empty(shares.shape[1]), np.empty(shares.shape[1])
-    for query in range(len(wins)):
-        share = shares[query]
-        observed[:] = 0
+def _couple(observed: Floats, pairs: Integers, pair_sizes: Integers, shares: Floats) -> None:
+    """Scale each share until its class's expected wins are those `observed` [class, query].
+
+    Queries run along the last axis, so that they advance together. A settled one gives its place to the last.
+    """
+    classes, active = observed.shape
+    queries = np.arange(active)
+    share, wins_per_share = np.full(observed.shape, 1 / classes), np.empty(observed.shape)
+    moved, total = np.empty(active), np.empty(active)
+    for rounds_left in range(COUPLING_ROUNDS, -1, -1):
+        for i in range(classes):
+            for q in range(active):
+                wins_per_share[i, q] = moved[q] = total[q] = 0
         for pair in range(len(pairs)):
-            observed[pairs[pair, 0]] += pair_sizes[pair] * wins[query, pair]
-            observed[pairs[pair, 1]] += pair_sizes[pair] * (1 - wins[query, pair])
-        for _ in range(COUPLING_ROUNDS):
-            expected[:] = 0
-            for pair in range(len(pairs)):
-                i, j = pairs[pair, 0], pairs[pair, 1]
-                unit = pair_sizes[pair] / max(share[i] + share[j], 1e-300)
-                expected[i] += unit * share[i]
-                expected[j] += unit * share[j]
-            moved = total = 0.0
-            for i in range(len(share)):
-                updated = share[i] * observed[i] / max(expected[i], 1e-300)
-                moved = max(moved, abs(updated - share[i]))
-                total += updated
-                share[i] = updated
-            for i in range(len(share)):
-                share[i] /= total
-            if moved <= SETTLED:
-                break
+            i, j, size = pairs[pair, 0], pairs[pair, 1], pair_sizes[pair]
+            for q in range(active):
+                unit = size / (share[i, q] + share[j, q] + TINY)
+                wins_per_share[i, q] += unit
+                wins_per_share[j, q] += unit
+        for i in range(classes):
+            for q in range(active):
+                updated = observed[i, q] / wins_per_share[i, q]
+                moved[q] = max(moved[q], abs(updated - share[i, q]))
+                total[q] += updated
+                share[i, q] = updated
+        for i in range(classes):
+            for q in range(active):
+                share[i, q] /= total[q]
+        for q in range(active - 1, -1, -1):
+            if moved[q] <= SETTLED or not rounds_left:
+                active -= 1
+                for i in range(classes):
+                    shares[queries[q], i] = share[i, q]
+                    share[i, q], observed[i, q] = share[i, active], observed[i, active]
+                queries[q] = queries[active]
+        if not active:
+            break

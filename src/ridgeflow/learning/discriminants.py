@@ -13,12 +13,16 @@ SINGULAR = 1e-10
 """A Cholesky pivot under this share of its column's variance is only rounding error."""
 
 
-def fisher_axes(groups: Sequence[Floats], dimensions: int) -> Floats:
-    """The [column, axis] directions that best separate the classes, with unit spread within them."""
+def fisher_axes(groups: Sequence[Floats], dimensions: int, ridge: float) -> Floats:
+    """The [column, axis] directions that best separate the classes, with unit spread within them.
+
+    `ridge` times the mean variance within classes is added to each column's.
+    """
     sizes = np.array([len(group) for group in groups])
     shares = sizes / sizes.sum()
     means = np.array([group.mean(axis=0, dtype=np.float64) for group in groups])
-    root = _cholesky(sum(share * _covariance(group) for share, group in zip(shares, groups, strict=True)))
+    within = np.sum([share * _covariance(group) for share, group in zip(shares, groups, strict=True)], axis=0)
+    root = _cholesky(_with_ridge(within, ridge))
     # Once the classes are made round, the axes are the principal directions of their means.
     offsets = linalg.solve_triangular(root, (means - shares @ means).T * np.sqrt(shares), lower=True)
     directions = linalg.svd(offsets, full_matrices=False)[0][:, : min(dimensions, len(groups) - 1)]
@@ -49,5 +53,8 @@ def _cholesky(covariance: Floats) -> Floats:
     root, failed = linalg.lapack.dpotrf(covariance, lower=True)
     if not failed and (root.diagonal() ** 2 > SINGULAR * covariance.diagonal()).all():
         return root
-    jitter = JITTER * (covariance.diagonal().mean() or 1)
-    return linalg.cholesky(covariance + jitter * np.eye(len(covariance)), lower=True)
+    return linalg.cholesky(_with_ridge(covariance, JITTER), lower=True)
+
+
+def _with_ridge(covariance: Floats, share: float) -> Floats:
+    return covariance + share * (covariance.diagonal().mean() or 1) * np.eye(len(covariance))

@@ -7,11 +7,11 @@ import numpy as np
 from ridgeflow.arrays import Floats, Integers
 from ridgeflow.compiled import kernel
 from ridgeflow.learning.columns import Columns
-from ridgeflow.learning.space import reciprocal
+from ridgeflow.learning.scaling import Scaling
 
 TILE_FLOATS = 2**16
 """Training values compared with all queries before moving on, so that they stay in the cache."""
-LANES = 32
+LANES = 64
 """Queries whose nominal terms are added together."""
 
 
@@ -21,9 +21,8 @@ class Hvdm:
     def __init__(self, x: Floats, y: Integers, nominal: Mapping[int, int]) -> None:
         self._columns = Columns(x.shape[1], nominal)
         numbers = self._columns.numbers(x)
-        self._scale = reciprocal(4 * numbers.std(axis=0, dtype=np.float64))
-        self._centre = numbers[0].copy()
-        self._points = (numbers - self._centre) * self._scale
+        self._scaling = Scaling(numbers, 4 * numbers.std(axis=0, dtype=np.float64))
+        self._points = self._scaling.apply(numbers)
         self._codes = self._columns.codes(x)
         counts = self._columns.class_counts(x, y)
         shares = counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
@@ -32,7 +31,7 @@ class Hvdm:
     def distances(self, x: Floats) -> Floats:
         """[query, training row], without the final square root, which changes no order."""
         distances = np.empty((len(x), len(self._points)), np.float32)
-        _city_block((self._columns.numbers(x) - self._centre) * self._scale, self._points, distances)
+        _city_block(self._scaling.apply(self._columns.numbers(x)), self._points, distances)
         if self._codes.size:
             _add_nominal_terms(self._columns.codes(x), self._codes, self._terms, distances)
         return distances

@@ -8,18 +8,17 @@ import numpy as np
 from ridgeflow.arrays import Floats, Integers
 from ridgeflow.compiled import kernel
 from ridgeflow.learning.exponential import decay
-from ridgeflow.learning.space import reciprocal
+from ridgeflow.learning.scaling import Scaling
 
 HEIGHT, STEEPNESS = np.float32(1.7165), np.float32(1.5)
 """A unit gives HEIGHT / (1 + exp(−STEEPNESS · input))."""
 
 
 class Perceptron:
-    """Learns to give 1 at the output of a row's class and 0 at the others, by squared error."""
+    """From z-scores, learns by squared error to give 1 for a row's class and 0 for the others."""
 
     def __init__(self, x: Floats, hidden: Sequence[int], outputs: int, random: np.random.RandomState) -> None:
-        self._mean = x.mean(axis=0, dtype=np.float64).astype(np.float32)
-        self._scale = reciprocal(x.std(axis=0, dtype=np.float64))
+        self._scaling = Scaling(x, x.std(axis=0, dtype=np.float64))
         self._random = random
         self.sizes = np.array([x.shape[1], *hidden, outputs])
         self.weights = np.zeros((len(hidden) + 1, self.sizes[1:].max(), self.sizes.max()), np.float32)
@@ -29,16 +28,15 @@ class Perceptron:
 
     def train(self, x: Floats, y: Integers, steps: int, rate: float, momentum: float) -> None:
         draws = self._random.randint(len(x), size=steps, dtype=np.int32)
-        _train(self.weights, self.sizes, self._typify(x), y, draws, np.float32(rate), np.float32(momentum))
+        _train(
+            self.weights, self.sizes, self._scaling.apply(x), y, draws, np.float32(rate), np.float32(momentum)
+        )
 
     def outputs(self, x: Floats) -> Floats:
         """[row, class], all above zero."""
         outputs = np.empty((len(x), self.sizes[-1]), np.float32)
-        _apply(self.weights, self.sizes, self._typify(x), outputs)
+        _apply(self.weights, self.sizes, self._scaling.apply(x), outputs)
         return outputs
-
-    def _typify(self, x: Floats) -> Floats:
-        return (x - self._mean) * self._scale
 
 
 @kernel

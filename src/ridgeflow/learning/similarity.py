@@ -61,6 +61,8 @@ def weighted_sum(
     if space.gram is not None:
         _accumulate(similarity, space.gram, rows, span.start, space.norms[rows], norms, weights, total)
         return total
+    if similarity.kind == LINEAR:
+        return space.points[span] @ (weights @ space.points[rows]).astype(np.float32)
     for start in range(0, len(rows), CHUNK):
         chunk, shares = rows[start : start + CHUNK], weights[start : start + CHUNK]
         products = space.points[chunk] @ space.points[span].T

@@ -7,26 +7,34 @@ Each round takes the rows that break this rule most, improves their weights on a
 in the cache, and then brings all residuals up to date. No round needs the whole kernel matrix.
 """
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 
 from ridgeflow.arrays import Floats, Integers
 from ridgeflow.compiled import kernel
 from ridgeflow.learning.similarity import LINEAR, Similarity, among, weighted_sum
 from ridgeflow.learning.space import Space
 
-WORKING_SET = 512
+WORKING_SET = 256
+"""Rows chosen for a round because they break the rule most."""
+MOST_FREE = 3072
+"""Rows that may join them because their weights lie between the bounds. Both must fit `INDEX_MASK`."""
 ROUND_GAIN = 0.1
 """A round ends when its rows' violation has fallen to this share."""
 ROUND_STEPS = 100
 """The most steps in a round, per row."""
+SPARE_ROUNDS = 1000
+"""Training gives up after this many rounds and one more per row."""
 FLATTEST = np.float32(1e-9)
 """Stands in for the zero curvature between identical rows."""
 INDEX_MASK = 2**12 - 1
 """The low bits of a sort key, which hold a place in the working set."""
 BARRED = np.float32(1e30)
+"""Taken off a row's merit when its weight is at a bound."""
 
 
 @dataclass(frozen=True)
@@ -50,17 +58,15 @@ def train_machine(
     rows = np.concatenate([np.arange(span.start, span.stop) for span in spans])
     lower, upper = np.minimum(cost * targets, 0), np.maximum(cost * targets, 0)
     weights, residuals = np.zeros(len(rows)), targets.copy()
-    size = WORKING_SET
-    if similarity.kind == LINEAR:
-        size = min(max(size, 2 * space.points.shape[1]), 2560)
-    while True:
+    most_free = _most_free(similarity, space)
+    for _ in range(SPARE_ROUNDS + len(rows)):
         rising = np.where(weights < upper, residuals, -np.inf)
         falling = np.where(weights > lower, residuals, np.inf)
         top, bottom = rising.max(), falling.min()
         bias = (top + bottom) / 2
         if top - bottom <= 2 * tolerance:
             break
-        chosen = np.union1d(_lowest(-rising, size // 2), _lowest(falling, size // 2))
+        chosen = _working_set(rising, falling, most_free)
         improved = weights[chosen]
         _improve(
             among(similarity, space, rows[chosen]),
@@ -74,9 +80,31 @@ def train_machine(
         weights[chosen] = improved
         moved, change = rows[chosen[change != 0]], change[change != 0]
         residuals -= np.concatenate([weighted_sum(similarity, space, moved, change, span) for span in spans])
+    else:
+        warnings.warn("an SVM stopped early; lower C or raise tolerance", ConvergenceWarning, stacklevel=1)
     all_weights = np.zeros(len(space.points))
     all_weights[rows] = weights
     return Machine(all_weights, bias, targets - residuals + bias)
+
+
+def _most_free(similarity: Similarity, space: Space) -> int:
+    """A linear machine ends with about one free weight per axis, and crawls unless they move together."""
+    return (
+        min(2 * max(space.points.shape[1], WORKING_SET), MOST_FREE)
+        if similarity.kind == LINEAR
+        else WORKING_SET
+    )
+
+
+def _working_set(rising: Floats, falling: Floats, most_free: int) -> Integers:
+    """All the free rows and the worst of the others or, if too many are free, the worst of all."""
+    free = np.isfinite(rising) & np.isfinite(falling)
+    if np.count_nonzero(free) > most_free:
+        return np.union1d(_lowest(-rising, most_free // 2), _lowest(falling, most_free // 2))
+    chosen = free.copy()
+    for side in (-rising, falling):
+        chosen[_lowest(np.where(free, np.inf, side), WORKING_SET // 2)] = True
+    return np.flatnonzero(chosen)
 
 
 def _lowest(values: Floats, count: int) -> Integers:
@@ -86,7 +114,7 @@ def _lowest(values: Floats, count: int) -> Integers:
 @kernel
 def _improve(
     matrix: Floats, residuals: Floats, weights: Floats, lower: Floats, upper: Floats, goal: float
-) -> int:
+) -> None:
     """Move weight between pairs of rows, chosen as by Fan, Chen and Lin (2005), until within `goal`."""
     size = len(weights)
     diagonal = np.empty(size, np.float32)
@@ -96,13 +124,13 @@ def _improve(
         no_rise[t], no_fall[t] = BARRED * (weights[t] >= upper[t]), BARRED * (weights[t] <= lower[t])
     i = j = 0
     step = 0.0
-    for steps in range(ROUND_STEPS * size):
+    for _ in range(ROUND_STEPS * size):
         best = np.int32(-(2**31))
         short_step, row_i, row_j = np.float32(step), matrix[i], matrix[j]
         for t in range(size):
             residuals[t] -= short_step * (row_i[t] - row_j[t])
             best = max(best, _key(residuals[t] - no_rise[t], t))
-        i = best & INDEX_MASK
+        i = int(best & INDEX_MASK)
 
         best = widest = np.int32(0)
         top, own, row_i = residuals[i], diagonal[i], matrix[i]
@@ -113,7 +141,7 @@ def _improve(
             widest = max(widest, np.float32(gap).view(np.int32))
         if np.int32(widest).view(np.float32) <= goal:
             break
-        j = best & INDEX_MASK
+        j = int(best & INDEX_MASK)
 
         curvature = max(own + diagonal[j] - np.float32(2) * row_i[j], FLATTEST)
         headroom, legroom = upper[i] - weights[i], weights[j] - lower[j]
@@ -122,7 +150,6 @@ def _improve(
         weights[j] = lower[j] if step == legroom else weights[j] - step
         no_rise[i], no_fall[i] = BARRED * (weights[i] >= upper[i]), 0
         no_rise[j], no_fall[j] = 0, BARRED * (weights[j] <= lower[j])
-    return steps
 
 
 @kernel

@@ -6,9 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ridgeflow.arrays import Floats
+from ridgeflow.learning.columns import Columns
+from ridgeflow.learning.scaling import Scaling
 
 GRAM_BYTES = 2**30
 """The largest matrix of inner products to keep: 16,384 rows. Past it, products are computed as needed."""
+STRIP = 256
 
 
 class Space:
@@ -19,21 +22,20 @@ class Space:
 
     def __init__(self, x: Floats, nominal: Mapping[int, int], one_hot: bool) -> None:
         self._expanded = {column: size for column, size in nominal.items() if one_hot and size > 2}
-        self._plain = np.setdiff1d(np.arange(x.shape[1]), list(self._expanded))
-        spread = np.ptp(x, axis=0).astype(np.float64)
+        self._columns = Columns(x.shape[1], self._expanded)
+        spread = np.ptp(x, axis=0)
         for column, size in nominal.items():
             spread[column] = size - 1
-        self._scale = reciprocal(spread[self._plain])
-        self._centre = x.mean(axis=0, dtype=np.float64)[self._plain].astype(np.float32)
+        self._scaling = Scaling(self._columns.numbers(x), spread[self._columns.numeric])
         self._shares = [
             np.bincount(x[:, column].astype(np.intp), minlength=size) / len(x)
             for column, size in self._expanded.items()
         ]
         self.points = self.embed(x)
-        self.norms = squared_norms(self.points)
+        self.norms = _squared_norms(self.points)
 
     def embed(self, x: Floats) -> Floats:
-        plain = (x.take(self._plain, axis=1) - self._centre) * self._scale
+        plain = self._scaling.apply(self._columns.numbers(x))
         indicators = [
             (np.eye(len(shares)) - shares).astype(np.float32).take(x[:, column].astype(np.intp), axis=0)
             for column, shares in zip(self._expanded, self._shares, strict=True)
@@ -45,7 +47,13 @@ class Space:
         """All inner products of the points, if they fit the budget."""
         if len(self.points) ** 2 * self.points.itemsize > GRAM_BYTES:
             return None
-        return self.points @ self.points.T
+        # Half is computed and half mirrored. NumPy would do so too, but mirrors against the grain of memory.
+        gram = np.empty((len(self.points), len(self.points)), np.float32)
+        for start in range(0, len(gram), STRIP):
+            strip, rest = slice(start, start + STRIP), slice(start + STRIP, None)
+            np.matmul(self.points[strip], self.points[start:].T, out=gram[strip, start:])
+            gram[rest, strip] = gram[strip, rest].T
+        return gram
 
     def release(self) -> None:
         self.__dict__.pop("gram", None)
@@ -57,15 +65,9 @@ class Placed:
     def __init__(self, space: Space, x: Floats) -> None:
         self.space = space
         self.points = space.embed(x)
-        self.norms = squared_norms(self.points)
+        self.norms = _squared_norms(self.points)
         self.products = self.points @ space.points.T
 
 
-def squared_norms(points: Floats) -> Floats:
+def _squared_norms(points: Floats) -> Floats:
     return np.einsum("ij,ij->i", points, points)
-
-
-def reciprocal(spread: Floats) -> Floats:
-    """Single-precision 1 / spread, and 0 for a constant column."""
-    usable = spread > np.finfo(np.float32).tiny
-    return np.divide(1, spread, out=np.zeros(len(spread)), where=usable).astype(np.float32)
