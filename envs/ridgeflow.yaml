@@ -1,4 +1,4 @@
-# The libraries of the workflow. ridgeflow itself comes from the checkout; see docs/study.md.
+# micromamba create -f envs/ridgeflow.yaml (or: conda env create -f envs/ridgeflow.yaml)
 name: ridgeflow
 channels:
   - conda-forge
@@ -23,5 +23,5 @@ dependencies:
   - tabulate
   - threadpoolctl
   - pip:
-      - snakemake[reports]>=9
-      - wsq
+      # This checkout, with what conda-forge lacks: Snakemake and wsq.
+      - --editable ..

@@ -22,8 +22,6 @@ rule extract:
         [kept(LAYOUT.features("{shard}", pairing.extractor.label)) for pairing in PLAN.methods.values()],
     log:
         LAYOUT.log("extract/{shard}"),
-    conda:
-        ENVIRONMENT
     params:
         shard=lambda wildcards: PLAN.shards[wildcards.shard],
         # Snakemake would record a list, and run again whenever other extractors are chosen.
@@ -49,8 +47,6 @@ for name, pairing in PLAN.methods.items():
             ],
         log:
             LAYOUT.log(f"classify_{name}/{{database}}"),
-        conda:
-            ENVIRONMENT
         params:
             database=lambda wildcards: DATABASES[wildcards.database].name,
             pairing=pairing,

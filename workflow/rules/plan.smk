@@ -30,7 +30,6 @@ def or_exit(step, *arguments):
 PLAN = or_exit(make_plan, config)
 LAYOUT = PLAN.layout
 DATABASES = {database.label: database for database in PLAN.databases.values()}
-ENVIRONMENT = "../../envs/ridgeflow.yaml"
 
 
 def kept(path):

@@ -6,8 +6,6 @@ rule generate:
         LAYOUT.generated("{recipe}"),
     log:
         LAYOUT.log("generate/{recipe}"),
-    conda:
-        ENVIRONMENT
     params:
         recipe=lambda wildcards: PLAN.recipes[wildcards.recipe],
     message:
@@ -24,8 +22,6 @@ rule draw_folds:
     log:
         LAYOUT.log("draw_folds/{database}"),
     priority: 2  # a database too small for its folds fails before the long jobs
-    conda:
-        ENVIRONMENT
     params:
         database=lambda wildcards: DATABASES[wildcards.database],
         folds=PLAN.settings["folds"],

@@ -8,8 +8,6 @@ rule score_detectors:
         LAYOUT.detections("{trial}"),
     log:
         LAYOUT.log("score_detectors/{trial}"),
-    conda:
-        ENVIRONMENT
     params:
         recipe=lambda wildcards: TRIALS[wildcards.trial][0],
         scale=lambda wildcards: TRIALS[wildcards.trial][1],
@@ -27,8 +25,6 @@ rule summarise:
         PLAN.result_files(),
     log:
         LAYOUT.log("summarise"),
-    conda:
-        ENVIRONMENT
     params:
         plan=PLAN,
     message:

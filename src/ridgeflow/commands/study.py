@@ -92,7 +92,7 @@ def _own_prints(arguments: Namespace) -> tuple[str, dict[str, Any]]:
 
 def _generated_prints(arguments: Namespace) -> tuple[str, dict[str, Any]]:
     _refuse(arguments, "needs the folder of images: ridgeflow study IMAGES ...", "labels", "dpi", "f_to_s")
-    entry = {"preset": GENERATED_PRESET, "fingers": GENERATED_FINGERS} | _given(
+    entry: dict[str, Any] = {"preset": GENERATED_PRESET, "fingers": GENERATED_FINGERS} | _given(
         arguments, "preset", "fingers"
     )
     return f"synthetic_{entry['preset'].lower().removeprefix('synthetic_')}", entry

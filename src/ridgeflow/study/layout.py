@@ -1,6 +1,5 @@
 """Where a study keeps its files. Working files are named by labels; any part may be a Snakemake wildcard."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +23,11 @@ class Layout:
         return self.root / f"{name}.csv"
 
     def scores(self, database: str) -> Path:
-        return self.root / "predictions" / f"{database}.npz"
+        return self.all_scores / f"{database}.npz"
+
+    @property
+    def all_scores(self) -> Path:
+        return self.root / "predictions"
 
     @property
     def work(self) -> Path:
@@ -56,13 +59,20 @@ class Layout:
         """Says which plan the finished results belong to."""
         return self.work / f"{study}.done"
 
-    def check_ours(self, results: Iterable[Path]) -> None:
-        """Refuse to write where a file with one of these names was not made by a study."""
+    def check_ours(self) -> None:
+        """Refuse a folder in which a study would overwrite what no study made."""
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"the output {self.root} is not a folder")
         if self.lock.exists() or (self.record.is_file() and FORMAT.encode() in self.record.read_bytes()):
             return
-        for path in (*results, self.work, self.root / "report", self.root / "report.html"):
+        for path in (
+            *map(self.table, TABLES),
+            self.record,
+            self.all_scores,
+            self.work,
+            self.root / "report",
+            self.root / "report.html",
+        ):
             if path.exists():
                 raise InputError(
                     f"{path} is not from a study and would be overwritten; choose another output"

@@ -118,5 +118,5 @@ def make_plan(config: Mapping[str, Any]) -> Plan:
     if absent and (members or settings["ensemble"] != default("ensemble")):
         notes.append(f"Ensembles with {', '.join(absent)} are skipped: not among this study's methods.")
     plan = Plan(settings, Layout(Path(settings["output"]).expanduser()), databases, methods, members, notes)
-    plan.layout.check_ours(plan.result_files())
+    plan.layout.check_ours()
     return plan

@@ -105,8 +105,9 @@ def _entries(path: Path, table: Table, header_row: int, columns: list[str]) -> I
         if cells == table[header_row - 1] or not any(map(str.strip, cells)):
             continue
         row = dict.fromkeys(columns, "") | dict(zip(columns, map(str.strip, cells), strict=False))
-        if any("\n" in row[column] or "\r" in row[column] for column in ("name", "class")):
-            raise InputError(f"{place}: the name or class runs over several lines; is a quote left open?")
+        ends_in_quotes = number == len(table) and cells[-1].endswith(("\n", "\r"))
+        if ends_in_quotes or any(len(row.get(column, "").splitlines()) > 1 for column in HEADINGS):
+            raise InputError(f"{place}: a cell runs over several lines; is a quote left open?")
         name = row.pop("name")
         classes = parse_classes(row.pop("class"), place) + parse_classes(row.pop("second_class", ""), place)
         if classes and not name:

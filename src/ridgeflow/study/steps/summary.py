@@ -51,6 +51,15 @@ def summarise(plan: Plan) -> None:
         write_table(layout.scores(name).with_suffix(".csv"), verdict_sheet(run, name))
     write_json(layout.record, record, indent=1)
     plan.stamp.touch()
+    _tidy(plan)
+
+
+def _tidy(plan: Plan) -> None:
+    """Remove the results of databases that have left the study, and working files that are out of date."""
+    layout = plan.layout
+    for scores in set(layout.all_scores.glob("*.npz")) - set(plan.result_files()):
+        scores.unlink()
+        scores.with_suffix(".csv").unlink(missing_ok=True)
     in_work = [path.relative_to(layout.work) for path in plan.working_files()]
     remove_superseded(layout.work / part for path in in_work for part in (path, *path.parents[:-1]))
 
