@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -57,7 +58,8 @@ def draw_stage(axes: Axes, image: Gray, *results: Any) -> None:
     height, width = pixels.shape
     style: dict[str, Any] = {"cmap": "gray", "vmin": -300 if own is None else 0, "vmax": 255}
     if pixels.max() < 16:  # Direction indices, not grey levels.
-        style = {"cmap": "twilight", "vmin": 0, "vmax": 8, "interpolation": "nearest"}
+        style = {"cmap": colormaps["hsv"].with_extremes(over="white"), "vmin": 0, "vmax": 7.9}
+        style["interpolation_stage"] = "rgba"
     axes.imshow(pixels, extent=(0, width, height, 0), **style)
     for result in results:
         _overlay(axes, result)

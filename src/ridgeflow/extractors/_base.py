@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
@@ -13,8 +13,13 @@ from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
 from ridgeflow.stages.fingerprint import Fingerprint
 
-MAX_SETTING = 2000
 _NUMBERS = {int: Integral, float: Real}
+USUAL_LIMIT = 64
+
+
+def up_to(most: float, default: Any) -> Any:
+    """A numeric setting with its own upper limit."""
+    return field(default=default, metadata={"most": most})
 
 
 @dataclass(frozen=True)
@@ -32,10 +37,11 @@ class Extractor(ABC):
         # Kernels check no bounds, so a wrong length or count must never reach them.
         for setting in fields(self):
             value, kind = getattr(self, setting.name), type(setting.default)
+            most = setting.metadata.get("most", USUAL_LIMIT)
             if kind is bool and not isinstance(value, bool):
                 raise InputError(f"{self._name} setting {setting.name} must be true or false, not {value!r}")
-            if kind in (int, float) and not (isinstance(value, _NUMBERS[kind]) and 0 < value <= MAX_SETTING):
-                wanted = f"a {'whole ' * (kind is int)}number above 0, up to {MAX_SETTING}"
+            if kind in (int, float) and not (isinstance(value, _NUMBERS[kind]) and 0 < value <= most):
+                wanted = f"a {'whole ' * (kind is int)}number above 0, up to {most}"
                 raise InputError(f"{self._name} setting {setting.name} must be {wanted}, not {value!r}")
 
     @property

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ridgeflow.arrays import Floats
-from ridgeflow.extractors._base import Extractor
+from ridgeflow.extractors._base import Extractor, up_to
 from ridgeflow.stages.fingercode import fingercode
 from ridgeflow.stages.fingerprint import Fingerprint
 
@@ -11,7 +11,7 @@ from ridgeflow.stages.fingerprint import Fingerprint
 @dataclass(frozen=True)
 class FingerCodeSettings(Extractor):
     block: int = 16
-    drop: int = 40
+    drop: int = up_to(200, default=40)
     """Pixels from the reference point down to the disc's centre."""
     band: int = 20
     """The width of a band, and the radius of the unused centre."""

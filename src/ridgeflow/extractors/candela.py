@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from ridgeflow.arrays import Floats
-from ridgeflow.extractors._base import Extractor
+from ridgeflow.extractors._base import Extractor, up_to
 from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.stages.pcasys import COLUMNS, ROWS, frame_r92_point, registered_flow
 
 
 @dataclass(frozen=True)
 class Candela(Extractor):
-    components: int = 128
+    components: int = up_to(1680, default=128)
 
     @property
     def size(self) -> int:

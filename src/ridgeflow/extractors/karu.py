@@ -6,26 +6,28 @@ import numpy as np
 
 from ridgeflow.arrays import Field
 from ridgeflow.classes import ARCH, LEFT_LOOP, RIGHT_LOOP, TENTED_ARCH, WHORL
-from ridgeflow.extractors._base import RuleSet
+from ridgeflow.extractors._base import RuleSet, up_to
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import smooth
 from ridgeflow.stages.fingerprint import Fingerprint, stage
 from ridgeflow.stages.poincare import Settled, clear_of_border, poincare_points, settle
 from ridgeflow.stages.points import Point, SingularPoints
-from ridgeflow.stages.segmentation import foreground
+from ridgeflow.stages.segmentation import interior
 from ridgeflow.stages.slits import slit_orientation
 
 LEVEL_STRENGTH = 0.02
 """The length of the level vectors that stand for border and background."""
+WHORL_GAP = 3
+"""In pair distances. A whorl's deltas are never this near its cores, so such points call for more smoothing."""
 SEGMENT_SAMPLES = 16
 
 
 @dataclass(frozen=True)
 class Karu(RuleSet):
     block: int = 8
-    border: int = 40
+    border: int = up_to(200, default=24)
     """Pixels at the image's edge that are made level, so that every core gets its delta."""
-    core_border: int = 80
+    core_border: int = up_to(200, default=80)
     """Cores this near the image's edge are dropped."""
     pair_distance: int = 16
     """A core and a delta nearer than this cancel out."""
@@ -54,7 +56,7 @@ def paired_points(
     height, width = fingerprint.image.shape
     x, y = flow.centres()
     within = (np.minimum(x, width - x) > border) & (np.minimum(y, height - y) > border)
-    level = ~(within & foreground(fingerprint).on(flow))
+    level = ~(within & interior(fingerprint, 1).on(flow))
     weight = np.exp(-0.5 * ((x - width / 2) ** 2 + (y - height / 2) ** 2) / (width / 2) ** 2)
     everywhere = np.ones_like(within)
 
@@ -65,7 +67,10 @@ def paired_points(
         return clear_of_border(fingerprint, poincare_points(smoothed, everywhere, pair_distance), core_border)
 
     def paired(points: SingularPoints) -> bool:
-        return len(points.cores) == len(points.deltas) <= 2
+        cores, deltas = points
+        if len(cores) == len(deltas) == 2:
+            return min(core.distance(delta) for core in cores for delta in deltas) > WHORL_GAP * pair_distance
+        return len(cores) == len(deltas) < 2
 
     weighted = flow.holding((flow.values * weight).astype(np.complex64))
     return settle(fingerprint, weighted, find, paired, smooth_inside)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from ridgeflow.arrays import Field, Floats
-from ridgeflow.extractors._base import Extractor
+from ridgeflow.extractors._base import Extractor, up_to
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import correlate, smooth, unit
 from ridgeflow.stages.fingercode import disc
@@ -15,7 +15,7 @@ from ridgeflow.stages.gradient import ridge_flow
 from ridgeflow.stages.period import ridge_period
 from ridgeflow.stages.points import DOWN, Point
 from ridgeflow.stages.sectors import rings, sector_code
-from ridgeflow.stages.segmentation import interior
+from ridgeflow.stages.segmentation import centre_weight, interior
 from ridgeflow.stages.symmetry import polar_window
 
 BLOCKS = (6, 12, 18)
@@ -23,14 +23,17 @@ MIN_COHERENCE = 0.5
 SEMI_RADIAL_SIGMA = 3
 RAYS = DOWN + (np.arange(16)[:, None] - 7.5) * np.pi / 16
 RAY_STEPS = np.arange(6, 61, 6)
-PASSES = 3
-DEPTH = 3
+FILL_PASSES, FILL_SIDE = 3, 5
+CORE_DEPTH = 3
+CORE_SPREAD = 0.3
 
 
 @dataclass(frozen=True)
 class Le(Extractor):
+    drop: int = up_to(200, default=20)
+    """Pixels from the core, along its direction, to the disc's centre."""
     inner: int = 10
-    band: int = 8
+    band: int = 7
     bands: int = 10
     wedges: int = 16
     directions: int = 8
@@ -41,7 +44,8 @@ class Le(Extractor):
 
     def features(self, fingerprint: Fingerprint) -> Floats:
         core = concave_core(fingerprint)
-        region = disc(fingerprint, core, 2 * (self.inner + self.band * self.bands), core.direction - DOWN)
+        centre = core.moved(self.drop, core.direction)
+        region = disc(fingerprint, centre, 2 * (self.inner + self.band * self.bands), core.direction - DOWN)
         sectors = rings(self.inner, self.band, self.bands, self.wedges)
         return sector_code(region, sectors, ridge_period(fingerprint), self.directions).ravel()
 
@@ -54,14 +58,14 @@ def fused_orientation(fingerprint: Fingerprint) -> BlockMap:
     for block in reversed(BLOCKS):
         vectors = ridge_flow(fingerprint, block).on(finest)
         fused = np.where(np.abs(vectors) > MIN_COHERENCE, vectors, fused)
-    return finest.holding(unit(smooth(fused, PASSES, 5)))
+    return finest.holding(unit(smooth(fused, FILL_PASSES, FILL_SIDE)))
 
 
 @stage
 def concave_core(fingerprint: Fingerprint) -> Point:
     """Where semi-radial symmetry and VORIV are highest together, facing along the most ridge-like ray."""
     flow = fused_orientation(fingerprint)
-    inside = interior(fingerprint, DEPTH).on(flow)
+    inside = interior(fingerprint, CORE_DEPTH).on(flow) * centre_weight(fingerprint, flow, CORE_SPREAD)
     scores = (np.maximum(score(flow.values), 0) * inside for score in (semi_radial, voriv))
     combined = sum(score / (score.max() or 1) for score in scores)
     x, y = flow.position(*divmod(int(np.argmax(combined)), inside.shape[1]))

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from ridgeflow.arrays import Floats
-from ridgeflow.extractors._base import Extractor
+from ridgeflow.extractors._base import Extractor, up_to
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import smooth
 from ridgeflow.stages.fingerprint import Fingerprint
@@ -21,8 +21,8 @@ SAMPLES = 40
 @dataclass(frozen=True)
 class Li(Extractor):
     block: int = 8
-    crop: int = 320
-    order: int = 6
+    crop: int = up_to(1000, default=320)
+    order: int = up_to(12, default=6)
     ridge: float = 1e-3
     """The least squares' penalty on the coefficients, per sample."""
     threshold: float = 0.5

@@ -18,8 +18,9 @@ from ridgeflow.stages.segmentation import centre_weight
 AREA_ROWS, AREA_COLUMNS = 6, 4
 AREAS = AREA_ROWS * AREA_COLUMNS
 WINDOW_CELLS = 8
-SPREAD = 1.0
-COVER = 0.7
+WINDOW_SPREAD = 0.5
+MIN_COVER = 0.5
+"""Of the most line pixels that any window holds."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ def entropy_point(fingerprint: Fingerprint, cells: BlockMap) -> Point:
     margin = (WINDOW_CELLS - 1) / 2 * cells.block
     places = BlockMap(entropy, cells.block, cells.left + margin, cells.top + margin)
     # Noise has high entropy too, but few lines, and lies far out.
-    score = entropy * (totals >= COVER * totals.max()) * centre_weight(fingerprint, places, SPREAD)
+    score = entropy * (totals >= MIN_COVER * totals.max()) * centre_weight(fingerprint, places, WINDOW_SPREAD)
     return Point(*places.position(*divmod(int(score.argmax()), score.shape[1])))
 
 

@@ -13,8 +13,9 @@ from ridgeflow.stages.gradient import gradient_orientation
 from ridgeflow.stages.hermite import hermite_maps
 from ridgeflow.stages.poincare import DEPTH, Settled, cleaned_points
 from ridgeflow.stages.points import Point
-from ridgeflow.stages.segmentation import interior, shrunk, tidied
+from ridgeflow.stages.segmentation import centre_weight, interior, shrunk, tidied
 
+CANDIDATE_SPREAD = 0.2
 RIM = [(2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0), (1, 0)]
 """(row, column) round a 3×3 square, anticlockwise on screen."""
 
@@ -24,7 +25,7 @@ class Wang07(RuleSet):
     block: int = 16
     energy_share: float = 0.1
     """Of the mean moment energy, above which a block is foreground."""
-    coredelta_coherence: float = 0.5
+    coredelta_coherence: float = 0.2
     tented_degrees: float = 15.0
 
     def verdict(self, fingerprint: Fingerprint) -> int:
@@ -56,6 +57,7 @@ def coredelta_candidate(fingerprint: Fingerprint, flow: BlockMap) -> Point:
     steps = np.diff(rim, axis=0)
     steps -= 2 * np.pi * np.rint(steps / (2 * np.pi))
     positive = np.maximum(steps, 0).sum(axis=0) * interior(fingerprint, 2 * DEPTH + 1).on(flow)
+    positive *= centre_weight(fingerprint, flow, CANDIDATE_SPREAD)
     return Point(*flow.position(*divmod(int(positive.argmax()), columns)))
 
 

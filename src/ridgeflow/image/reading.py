@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import wsq  # noqa: F401  (registers the format with Pillow)
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from ridgeflow.arrays import Array, Gray
 from ridgeflow.errors import InputError, Rejected
@@ -27,9 +27,12 @@ def read_image(path: str | Path) -> Gray:
 
 
 def image_size(path: str | Path) -> tuple[int, int]:
-    """Width and height, from the header alone."""
+    """Width and height as displayed, from the header alone."""
     with _opened(path) as image:
-        return image.size
+        # The base method, as the PNG reader's own would decode the pixels to look behind them.
+        on_its_side = Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        # The TIFF reader has turned its size already.
+        return image.size[::-1] if on_its_side and image.format != "TIFF" else image.size
 
 
 def to_gray(pixels: Array) -> Gray:
@@ -58,7 +61,12 @@ def check_size(width: int, height: int) -> None:
 @contextmanager
 def _opened(path: str | Path) -> Iterator[Image.Image]:
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+        # Given a path, Pillow maps raw TIFFs into memory, and then scrambles those with an orientation tag.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Path(path).open("rb") as file,
+            Image.open(file, formats=FORMATS) as image,
+        ):
             check_size(*image.size)
             yield image
     except Rejected:

@@ -80,45 +80,52 @@ def correlate(field: Field, weights: Floats) -> Field:
     return result
 
 
-def sample_responses(image: Floats, down: Floats, across: Floats, stride: int) -> Array:
+@kernel
+def sample_responses(image: Floats, down: Floats, across: Floats, stride: int) -> Floats:
     """Separable filters, evaluated only at every `stride`-th pixel from `stride // 2` on.
 
     `down` and `across` hold one filter of odd length per row. The result is indexed
     [down filter, across filter, row, column].
     """
-    return np.stack(
-        [_filter_and_turn(half, across, stride) for half in _filter_and_turn(image, down, stride)]
-    )
+    height, width = image.shape
+    rows, columns = len(range(stride // 2, height, stride)), len(range(stride // 2, width, stride))
+    turned = np.empty((width, rows), np.float32)
+    responses = np.zeros((len(down), len(across), rows, columns), np.float32)
+    for i in range(len(down)):
+        if down[i].any():
+            _filter_and_turn(image, down[i], stride, turned)
+            for j in range(len(across)):
+                if across[j].any():
+                    _filter_and_turn(turned, across[j], stride, responses[i, j])
+    return responses
 
 
 @kernel
-def _filter_and_turn(image: Floats, filters: Floats, stride: int) -> Floats:
+def _filter_and_turn(image: Floats, taps: Floats, stride: int, result: Floats) -> None:
     """Filter down the columns, where memory is in order, and transpose for the next pass."""
     height, width = image.shape
-    count, length = filters.shape
-    rows = (height - stride // 2 + stride - 1) // stride
-    result = np.empty((count, width, rows), np.float32)
     total = np.empty(width, np.float32)
-    for row in range(rows):
-        top = row * stride + stride // 2 - length // 2
-        first, end = max(0, -top), min(length, height - top)
+    for row in range(result.shape[1]):
+        top = row * stride + stride // 2 - len(taps) // 2
+        first, end = max(0, -top), min(len(taps), height - top)
         grouped_end = end - (end - first) % TAPS_AT_ONCE
-        for index in range(count):
-            taps = filters[index]
-            total[:] = 0
-            for k in range(first, grouped_end, TAPS_AT_ONCE):
-                a, b, c, d = taps[k], taps[k + 1], taps[k + 2], taps[k + 3]
-                y = np.uintp(top + k)
-                y1, y2, y3 = y + np.uintp(1), y + np.uintp(2), y + np.uintp(3)
-                for x in range(width):
-                    total[x] += a * image[y, x] + b * image[y1, x] + c * image[y2, x] + d * image[y3, x]
-            for k in range(grouped_end, end):
-                a, y = taps[k], np.uintp(top + k)
-                for x in range(width):
-                    total[x] += a * image[y, x]
+        total[:] = 0
+        for k in range(first, grouped_end, TAPS_AT_ONCE):
+            a, b, c, d = taps[k], taps[k + 1], taps[k + 2], taps[k + 3]
+            y, y1, y2, y3 = (
+                np.uintp(top + k),
+                np.uintp(top + k + 1),
+                np.uintp(top + k + 2),
+                np.uintp(top + k + 3),
+            )
             for x in range(width):
-                result[index, x, row] = total[x]
-    return result
+                total[x] += a * image[y, x] + b * image[y1, x] + c * image[y2, x] + d * image[y3, x]
+        for k in range(grouped_end, end):
+            a, y = taps[k], np.uintp(top + k)
+            for x in range(width):
+                total[x] += a * image[y, x]
+        for x in range(width):
+            result[x, row] = total[x]
 
 
 @kernel

@@ -14,11 +14,13 @@ from ridgeflow.stages.pcasys import COLUMNS, ROWS, emphasised, frame_flow
 REGIONS = 8
 ROUNDS = 2
 COARSE_STEP = 4
+FINE_REACH = COARSE_STEP - 1
 TURNS = np.radians([-20, -10, 0, 10, 20])
 ARCH_SLOPES = np.array([0.3, 0.6, 0.9, 1.3, 1.8])
-ARCH_HALF_WIDTH = 16
-ARCH_DEPTH = 6.0
-"""Blocks below the core over which an arch's ridges flatten."""
+ARCH_WIDTH = 7
+"""Blocks from the axis at which an arch's ridges near their full slope."""
+ARCH_DEPTH = 6
+"""Blocks below the core at which they have half flattened."""
 
 # A pose is ten integers: the core's shift from the centre (right, down), a turn and an arch slope by
 # index, and the offsets (right, down) of a delta, a second core and a second delta. Lengths are blocks.
@@ -28,10 +30,10 @@ _ABSENT = [(0, 0), (0, 0)]
 POSE_LIMITS = np.array(
     [
         [*_PLACEMENT, (0, 4), *_ABSENT, *_ABSENT, *_ABSENT],
-        [*_PLACEMENT, (0, 2), (0, 0), (2, 7), *_ABSENT, *_ABSENT],
-        [*_PLACEMENT, (0, 2), (2, 12), (2, 12), *_ABSENT, *_ABSENT],
-        [*_PLACEMENT, (0, 2), (-12, -2), (2, 12), *_ABSENT, *_ABSENT],
-        [*_PLACEMENT, (0, 2), (-13, -4), (4, 13), (-3, 3), (0, 5), (4, 13), (4, 13)],
+        [*_PLACEMENT, (0, 1), (0, 0), (3, 7), *_ABSENT, *_ABSENT],
+        [*_PLACEMENT, (0, 3), (3, 12), (1, 12), *_ABSENT, *_ABSENT],
+        [*_PLACEMENT, (0, 3), (-12, -3), (1, 12), *_ABSENT, *_ABSENT],
+        [*_PLACEMENT, (0, 0), (-12, -7), (7, 13), (-2, 2), (0, 2), (7, 12), (7, 13)],
     ]
 )
 """[class, pose entry, (lowest, highest)]. A delta at offset zero cancels its core."""
@@ -52,7 +54,6 @@ def _arch(turn: float, slope: float) -> Gray:
     return _in_256ths(2 * (np.arctan(rise) + turn))
 
 
-ARCH_WIDTH = 4
 _POLAR = _in_256ths(np.arctan2(-_DOWN, _RIGHT))
 _ARCHES = np.array([[_arch(turn, slope) for slope in ARCH_SLOPES] for turn in TURNS])
 _REGION_VECTORS = np.exp(2j * np.pi * np.arange(REGIONS) / REGIONS)
@@ -87,7 +88,9 @@ def best_fit(real: Floats, imaginary: Floats, limits: Integers, polar: Gray, arc
     for _ in range(ROUNDS):
         for entry in range(len(limits)):
             start = kept = pose[entry]
-            for value in range(max(limits[entry, 0], start - 3), min(limits[entry, 1], start + 3) + 1):
+            for value in range(
+                max(limits[entry, 0], start - FINE_REACH), min(limits[entry, 1], start + FINE_REACH) + 1
+            ):
                 if value != start:
                     pose[entry] = value
                     label_regions(pose, polar, arches, regions)

@@ -11,6 +11,8 @@ from ridgeflow.stages.segmentation import centre_weight, interior
 from ridgeflow.stages.symmetry import peaks, strongest, symmetry_responses
 
 LEVELS = 2
+"""A third, of 32-pixel blocks, would be coarser than a small loop."""
+REFERENCE_SPREAD = 0.4
 SEARCH_REACH = 2
 PORTRAIT_REACH = 3
 """Blocks on each side of a point."""
@@ -51,7 +53,8 @@ def pyramid_reference(fingerprint: Fingerprint, block: int) -> Point:
     """The most core-like place, for prints without a core."""
     response = pyramid(fingerprint, block)[0][CORE]
     return strongest(
-        response, interior(fingerprint, 3).on(response) * centre_weight(fingerprint, response, 0.4)
+        response,
+        interior(fingerprint, 3).on(response) * centre_weight(fingerprint, response, REFERENCE_SPREAD),
     )
 
 

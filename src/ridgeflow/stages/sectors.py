@@ -45,7 +45,7 @@ def squares(side: int, reach: int) -> Tessellation:
 
 
 def _stride(sector_width: int) -> int:
-    return int(np.clip(sector_width // 4, 1, 4))
+    return int(np.clip(sector_width // 4, 2, 4))
 
 
 def sector_code(region: Gray, tessellation: Tessellation, period: float, directions: int) -> Floats:
@@ -72,7 +72,7 @@ def _gabor_taps(period: float, directions: int) -> list[tuple[Floats, Floats]]:
 
     def taps(frequency: float) -> Floats:
         phase = 2 * np.pi * frequency * offsets
-        return (np.array([np.cos(phase), np.sin(phase)]) * window).astype(np.float32)
+        return (np.array([np.cos(phase), np.sin(phase)]).round(12) * window).astype(np.float32)
 
     angles = np.arange(directions // 2 + 1) * np.pi / directions
     return [(taps(np.cos(angle) / period), taps(np.sin(angle) / period)) for angle in angles]

@@ -73,8 +73,17 @@ def grown(mask: Mask, beyond: bool) -> Mask:
 
 def centroid(mask: BlockMap) -> tuple[float, float]:
     """(x, y) of the mask's centre of mass, or of the grid's centre if the mask is empty."""
-    rows, columns = np.nonzero(mask.values if mask.values.any() else ~mask.values)
-    return mask.position(float(rows.mean()), float(columns.mean()))
+    return mask.position(*_mean_cell(mask.values))
+
+
+@kernel
+def _mean_cell(mask: Mask) -> tuple[float, float]:
+    count = rows = columns = 0
+    for row in range(mask.shape[0]):
+        for column in range(mask.shape[1]):
+            if mask[row, column]:
+                count, rows, columns = count + 1, rows + row, columns + column
+    return (rows / count, columns / count) if count else ((mask.shape[0] - 1) / 2, (mask.shape[1] - 1) / 2)
 
 
 def centre_weight(fingerprint: Fingerprint, grid: BlockMap, spread: float) -> Floats:

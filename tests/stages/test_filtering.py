@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from ridgeflow.stages.filtering import blur, correlate, sample_responses, smooth, soften
+from tests.patterns import noise, random_field
+
+RANDOM = np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("shape", [(2, 3), (13, 17)])
+@pytest.mark.parametrize("size", [(1, 3), (5, 1), (9, 9)])
+def test_correlate(shape, size):
+    field, weights = random_field(shape), RANDOM.normal(size=size).astype(np.float32)
+    assert np.allclose(
+        correlate(field, weights), ndimage.correlate(field, weights, mode="constant"), atol=1e-4
+    )
+
+
+def test_smoothing():
+    field = random_field((12, 15))
+    twice = ndimage.uniform_filter(ndimage.uniform_filter(field, 3, mode="constant"), 3, mode="constant")
+    assert np.allclose(smooth(field, 2), twice, atol=1e-5)
+    assert np.allclose(
+        blur(field, 2), ndimage.gaussian_filter(field, 2, mode="constant", truncate=3), atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("stride", [1, 2, 3, 4])
+@pytest.mark.parametrize("shape", [(5, 40), (31, 26)])
+def test_sampled_responses(shape, stride):
+    image = noise(shape).astype(np.float32)
+    down, across = RANDOM.normal(size=(2, 2, 11)).astype(np.float32)
+    across[1] = 0
+    full = np.array(
+        [[ndimage.correlate(image, np.outer(d, a), mode="constant") for a in across] for d in down]
+    )
+    expected = full[..., stride // 2 :: stride, stride // 2 :: stride]
+    assert np.allclose(sample_responses(image, down, across, stride), expected, atol=0.01)
+
+
+def test_soften():
+    image = noise((20, 45))
+    sums = ndimage.correlate(image.astype(int), np.outer([1, 2, 1], [1, 2, 1]), mode="nearest")
+    assert np.array_equal(soften(image), (sums + 8) // 16)
