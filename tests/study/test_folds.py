@@ -1,0 +1,57 @@
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ridgeflow.errors import InputError
+from ridgeflow.study.parts import Database
+from ridgeflow.study.steps.folds import draw_folds, group_prints
+
+
+def folded(columns, seed=0):
+    table = pd.DataFrame(columns).astype(str).assign(left_out="")
+    return table.assign(**draw_folds(Database("some-key", []), table.to_dict("records"), 5, seed))
+
+
+def test_folds_are_stratified_and_follow_the_seed():
+    columns = {"class": list("A" * 10 + "L" * 50)}
+    table = folded(columns)
+    assert pd.crosstab(table["fold"], table["class"]).to_numpy().tolist() == [[2, 10]] * 5
+    assert table["fold"].tolist() == folded(columns)["fold"].tolist() != folded(columns, 1)["fold"].tolist()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_person_or_finger_straddles_folds(seed):
+    chance = np.random.default_rng(seed)
+    fingers = np.repeat(np.arange(150), 2)
+    people = (fingers // 3).astype(object)
+    people[chance.choice(300, 60)] = ""  # unknown
+    people[chance.choice(300, 5)] = 0  # mistyped
+    table = folded({"class": chance.choice(list("ALW"), 150)[fingers], "finger": fingers, "person": people})
+    assert table.groupby("finger")["fold"].nunique().max() == 1
+    assert table[table["person"] != ""].groupby("person")["fold"].nunique().max() == 1
+    assert min(Counter(table["fold"]).values()) > 30
+
+
+def test_fingers_that_are_places_on_the_hand_do_not_join_people():
+    rows = [{"person": person, "finger": str(place)} for person in ("07", "7.0", "8") for place in (1, 2)]
+    assert pd.factorize(group_prints(rows))[0].tolist() == [0, 0, 0, 0, 1, 1]
+
+
+def test_a_rare_class_is_left_out_and_the_rest_go_on():
+    table = folded({"class": list("AAAAAWWWWWTTTT")})
+    assert table["left_out"].tolist() == [""] * 10 + ["rare_class"] * 4
+    assert table["fold"].tolist()[10:] == [-1] * 4
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"class": list("AAAAAW")}, "needs two classes"),
+        ({"class": list("AW" * 6), "person": [1, 2, 3] * 4}, "3 people or fingers for 5 folds"),
+    ],
+)
+def test_too_little_to_fold(columns, message):
+    with pytest.raises(InputError, match=message):
+        folded(columns)

@@ -1,0 +1,163 @@
+import subprocess
+import sys
+
+import pytest
+
+from ridgeflow.catalogue import method_names
+from ridgeflow.errors import InputError
+from ridgeflow.study.keys import keyed, remove_superseded
+from ridgeflow.study.launch import workflow_folder
+from ridgeflow.study.locking import lock
+from ridgeflow.study.plan import make_plan
+from ridgeflow.study.settings import read_config, schema
+from tests.study.stripes import write_database, write_stripes
+
+CONFIG = workflow_folder() / "config"
+
+
+@pytest.fixture
+def images(tmp_path):
+    return write_database(tmp_path / "images")
+
+
+@pytest.fixture
+def plan(tmp_path, images):
+    def planned(database=None, **settings):
+        config = {"output": str(tmp_path / "out"), "extractors": "karu,jain", "classifiers": "c45,svm_rbf"}
+        return make_plan(
+            config | {"databases": {"toys": {"images": str(images)} | (database or {})}} | settings
+        )
+
+    return planned
+
+
+def new_files(before, after):
+    """The kinds of working file that `after` needs and `before` lacks."""
+    added = set(after.working_files()) - set(before.working_files())
+    return {f"{path.relative_to(after.layout.work).parts[0]}/{path.name.split('-')[0]}" for path in added}
+
+
+CLASSIFYING = {"folds/toys", "predictions/fixed", "predictions/c45", "predictions/svm_rbf"}
+
+
+def test_the_default_config_is_the_surveys_study(tmp_path):
+    plan = make_plan(read_config(CONFIG / "config.yaml") | {"output": str(tmp_path)})
+    assert list(plan.databases) == ["synthetic_hqnopert", "synthetic_default", "synthetic_vqandpert"]
+    for database in plan.databases.values():
+        assert [finger for recipe in database.recipes for finger in recipe.fingers] == list(range(10_000))
+    assert list(plan.methods) == method_names("extractor")
+    assert sum(len(pairing.classifiers) for pairing in plan.methods.values()) == 98  # the cells of Table 6
+    assert list(plan.members) == ["H", "L", "Z", "C"]
+    assert "no NIST-4 results" in plan.notes[0]
+
+
+def test_every_setting_is_documented():
+    text = (CONFIG / "README.md").read_text()
+    kinds = [schema(), *(schema()["$defs"][kind] for kind in ("generated", "folder", "nist4"))]
+    assert [name for kind in kinds for name in kind["properties"] if f"`{name}`" not in text] == []
+
+
+def test_a_new_label_reruns_the_classifiers_but_no_extractor(plan, images):
+    before, sheet = plan(), images / "labels.csv"
+    sheet.write_text(sheet.read_text().replace("p00,A", "p00,W"))
+    assert new_files(before, plan()) == CLASSIFYING
+    assert before.stamp != plan().stamp
+
+
+def test_the_order_of_rows_changes_nothing(plan, images):
+    before, sheet = plan(), images / "labels.csv"
+    header, *rows = sheet.read_text().splitlines()
+    sheet.write_text("\n".join([header, *reversed(rows)]))
+    assert before.stamp == plan().stamp
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"seed": 1}, CLASSIFYING),
+        ({"folds": 3}, CLASSIFYING),
+        ({"database": {"dpi": 400}}, CLASSIFYING | {"features/jain", "features/karu"}),
+        ({"database": {"period": 9}}, CLASSIFYING | {"features/jain", "features/karu"}),
+        ({"classifier_settings": {"SVM-RBF": {"gamma": 1}}}, {"predictions/svm_rbf"}),
+        ({"database": {"subsets": {"some": {"Person": [1, 2]}}}}, set()),
+        ({"ensemble": {"K": "karu/fixed", "J": "jain/C4.5"}}, set()),
+    ],
+)
+def test_a_setting_reruns_what_depends_on_it(plan, change, expected):
+    assert new_files(plan(), plan(**change)) == expected
+    assert plan().stamp != plan(**change).stamp
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"fold": 3}, "unknown setting 'fold'; did you mean 'folds'"),
+        ({"folds": 5.0}, "config.folds"),
+        ({"database": {"DPI": 500}}, "databases.toys: unknown setting 'DPI'; did you mean 'dpi'"),
+        ({"database": {"dpi": float("nan")}}, "databases.toys.dpi"),
+        ({"database": {"subsets": {"some": {"sex": "f"}}}}, "no column 'sex'"),
+        ({"databases": {"../up": {"preset": "default", "fingers": 9}}}, "'../up'"),
+        ({"databases": {"made": {"preset": "hq", "fingers": 9}}}, "unknown preset 'hq'"),
+        ({"databases": {"nist4": {"nist4": None}}}, "no database to study"),
+        ({"only_databases": "toy"}, "unknown database 'toy'"),
+        ({"extractors": "jian"}, "unknown extractor 'jian'"),
+        ({"extractors": ","}, "no extractor is named"),
+        ({"extractor_settings": {"jain": {"bandz": 2}}}, "bandz"),
+        ({"classifier_settings": {"svm_rbf": {"gamma": -1}}}, "gamma must be"),
+        ({"ensemble": {"J": "jain/svm"}}, "unknown classifier 'svm'"),
+        ({"extractors": "candela", "classifiers": "specific"}, "none of the chosen classifiers applies"),
+    ],
+)
+def test_a_mistake_in_the_config_is_named(plan, change, message):
+    with pytest.raises(InputError, match=message):
+        plan(**change)
+
+
+def test_classifiers_go_only_to_the_extractors_they_suit(plan):
+    methods = plan(extractors="Karu, Cappelli99a, Jain, Liu10", classifiers="C4.5,jain").methods
+    chosen = {name: list(pairing.classifiers) for name, pairing in methods.items()}
+    assert chosen == {
+        "karu": ["fixed"],
+        "cappelli99a": ["c45"],
+        "jain": ["c45", "specific"],
+        "liu10": ["c45"],
+    }
+
+
+def test_delta_belongs_to_the_database(plan, images):
+    write_stripes(images / "p00.bmp", width=300)
+    assert plan({"dpi": 250}).databases["toys"].shards[0].scale.delta == 128 / 512
+    assert plan({"dpi": 50}).databases["toys"].shards[0].scale.delta == 1
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "run.json", "work", "predictions"])
+def test_a_study_does_not_overwrite_other_files(plan, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match="would be overwritten"):
+        plan(output=str(tmp_path))
+
+
+def test_one_run_at_a_time(plan):
+    with lock(plan().layout), pytest.raises(InputError, match="another study is running"):
+        lock(plan().layout)
+    lock(plan().layout).close()
+
+
+def test_only_superseded_files_are_removed(tmp_path):
+    old, new, other = (tmp_path / f"{keyed(*parts)}.npz" for parts in [("li", 1), ("li", 2), ("le", 1)])
+    for path in (old, new, other, tmp_path / "li.npz"):
+        path.touch()
+    remove_superseded([new])
+    assert set(tmp_path.iterdir()) == {new, other, tmp_path / "li.npz"}
+
+
+@pytest.mark.parametrize(
+    ("code", "slow"),
+    [
+        ("from ridgeflow.commands.main import main", {"numpy", "yaml"}),
+        ("from ridgeflow.study.plan import make_plan; make_plan({config})", {"numba", "pandas", "scipy"}),
+    ],
+)
+def test_starting_up_skips_the_slow_imports(plan, code, slow):
+    code = code.format(config=plan().settings) + "; import sys; print(*sys.modules)"
+    assert not slow.intersection(subprocess.check_output([sys.executable, "-c", code], text=True).split())

@@ -1,0 +1,159 @@
+"""What runs again after a change. Each test edits a copy of the project that has toy methods added."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ridgeflow.study.launch import workflow_folder
+from ridgeflow.study.run import load_run
+from tests.study.stripes import write_database, write_stripes
+
+PRINTS, FOLDS, SHARD = 12, 2, 6
+# Of a shard's prints, one is not shared, to time each extractor alone.
+STAGE_RUNS = PRINTS + PRINTS // SHARD
+EVERYTHING = {"toy_rules": PRINTS, "toy_trained": PRINTS, "brightness": STAGE_RUNS, "toy_guess": FOLDS}
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder, self.package, self.output = folder, folder / "src" / "ridgeflow", folder / "out"
+        source = workflow_folder()
+        for name in ("src", "workflow", "scripts", "profiles"):
+            shutil.copytree(source / name, folder / name)
+        shutil.copy(source / "Snakefile", folder)
+        shutil.copytree(Path(__file__).with_name("toys"), self.package, dirs_exist_ok=True)
+        self.images = write_database(folder / "images", PRINTS)
+        self.config = {
+            "output": "out",
+            "databases": {"toys": {"images": "images"}},
+            "extractors": ["toy_rules", "toy_trained"],
+            "classifiers": ["toy_guess"],
+            "folds": FOLDS,
+            "shard_size": SHARD,
+        }
+        self.environment = os.environ | {
+            "PYTHONPATH": str(folder / "src"),
+            "XDG_CACHE_HOME": str(folder / "cache"),
+            "NUMBA_CACHE_DIR": str(folder / "cache"),
+            "TOY_EVENTS": str(folder / "events"),
+        }
+
+    def snakemake(self, *words, cores=1, status=0, kill_at="", **settings):
+        """Run the workflow, and count what the toy methods did."""
+        (self.folder / "config.json").write_text(json.dumps(self.config | settings))
+        (self.folder / "events").write_text("")
+        process = subprocess.run(
+            [sys.executable, "-m", "snakemake", *words, "--cores", str(cores), "--configfile", "config.json"],
+            cwd=self.folder,
+            env=self.environment | {"TOY_KILL_AT": kill_at},
+            capture_output=True,
+            text=True,
+            start_new_session=True,
+        )
+        self.said = process.stdout + process.stderr
+        assert process.returncode == status, self.said
+        return Counter((self.folder / "events").read_text().split())
+
+    def edit(self, name, old, new):
+        path = self.package / name
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+    def verdicts(self, extractor="toy_rules", classifier="fixed"):
+        return load_run(self.output).predicted("toys", extractor, classifier).tolist()
+
+    def features(self):
+        files = sorted(self.output.glob("work/features/*/toy_trained-*.npz"))
+        return np.concatenate([np.load(path)["features"] for path in files]).ravel()
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("project"))
+    project.first_events = project.snakemake("summary")
+    project.first_guesses = project.verdicts("toy_trained", "toy_guess")
+    return project
+
+
+@pytest.fixture
+def project(first_run, tmp_path):
+    """The project after its first run; put back as it was after the test."""
+    parts = ["out", "src", ".snakemake"]
+    for part in parts:
+        shutil.copytree(first_run.folder / part, tmp_path / part)
+    yield first_run
+    for part in parts:
+        shutil.rmtree(first_run.folder / part)
+        shutil.move(tmp_path / part, first_run.folder / part)
+
+
+def test_extractors_share_a_stage_and_a_second_run_does_nothing(project):
+    assert project.first_events == EVERYTHING
+    assert project.verdicts() == [0, 4] * (PRINTS // 2)
+    project.snakemake("summary")
+    assert "Nothing to be done" in project.said
+
+
+def test_editing_an_extractor_reruns_it_alone(project):
+    project.edit("extractors/toy_rules.py", "> 128", "< 128")
+    assert project.snakemake("summary") == {"toy_rules": PRINTS, "brightness": PRINTS}
+    assert "with toy_trained" not in project.said
+    assert project.verdicts() == [4, 0] * (PRINTS // 2)
+    assert len(list(project.output.glob("work/features/*/toy_rules-*"))) == PRINTS // SHARD
+
+
+def test_a_setting_reruns_its_extractor_and_that_ones_classifiers(project):
+    before = project.features()
+    events = project.snakemake("summary", extractor_settings={"toy_trained": {"gain": 2}})
+    assert events == {"toy_trained": PRINTS, "brightness": PRINTS, "toy_guess": FOLDS}
+    assert "with toy_rules" not in project.said
+    assert np.array_equal(project.features(), 2 * before)
+
+
+def test_editing_a_kernels_callee_leaves_no_stale_code_or_features(project):
+    before = project.features()
+    project.edit("stages/toy_levels.py", "/ 1.0", "/ 2.0")
+    events = project.snakemake("features", extractors="toy_trained")
+    assert events == {"toy_trained": PRINTS, "brightness": PRINTS}  # the target stops before classifying
+    assert Counter(project.features()) == Counter(before) + Counter(before / 2)
+
+
+def test_a_new_classifier_runs_alone(project):
+    events = project.snakemake("summary", classifiers=["toy_guess", "toy_nearest"])
+    assert events == {}
+    assert project.verdicts("toy_trained", "toy_nearest") == [0, 4] * (PRINTS // 2)
+    assert project.verdicts("toy_trained", "toy_guess") == project.first_guesses
+
+
+def test_one_method_can_be_forced_and_fewer_methods_cost_nothing(project):
+    assert project.snakemake("summary", "--forcerun", "classify_toy_trained") == {"toy_guess": FOLDS}
+    assert project.snakemake("summary", extractors="toy_rules") == {}
+    assert load_run(project.output).methods == [("toy_rules", "fixed")]
+
+
+def test_a_killed_run_resumes_and_two_cores_give_the_same(project):
+    shutil.rmtree(project.output)
+    project.snakemake("summary", kill_at=f"toy_rules {SHARD + 2}", status=-signal.SIGKILL)
+    assert not (project.output / "summary.csv").exists()
+    events = project.snakemake("summary", cores=2)
+    assert events["toy_rules"] == PRINTS - SHARD
+    assert project.verdicts("toy_trained", "toy_guess") == project.first_guesses
+
+
+def test_a_replaced_image_reruns_its_shard_even_with_the_same_size_and_date(project):
+    """Last in this file: an image's status time cannot be put back."""
+    image = project.images / "p00.bmp"
+    old = image.stat()
+    write_stripes(image, "W")
+    os.utime(image, ns=(old.st_atime_ns, old.st_mtime_ns))
+    assert image.stat().st_size == old.st_size
+    assert project.snakemake("summary", extractors="toy_rules")["toy_rules"] == SHARD
+    assert project.verdicts()[:3] == [4, 4, 0]

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from sklearn.preprocessing import FunctionTransformer
+
+from ridgeflow import extraction
+from ridgeflow.study.parts import Method, Scale
+from ridgeflow.study.steps import features, predictions
+from ridgeflow.study.storage import read_arrays, write_arrays, write_json
+from tests.study.stripes import write_database
+
+
+def method(name):
+    return Method(name, name, {})
+
+
+def test_a_print_is_decoded_once_for_all_extractors(tmp_path, monkeypatch):
+    images = sorted(map(str, write_database(tmp_path, 6).glob("*.bmp")))
+    decoded, read_image = [], extraction.read_image
+    monkeypatch.setattr(extraction, "read_image", lambda path: decoded.append(path) or read_image(path))
+    outputs = {str(tmp_path / f"{name}.npz"): method(name) for name in ("karu", "liu10")}
+    features.extract_shard(images, Scale(delta=0.5), outputs)
+    assert decoded == images
+    alone = [extraction.extract(image, "liu10", delta=0.5) for image in images]
+    assert np.array_equal(read_arrays(tmp_path / "liu10.npz", "features")[0], np.float32(alone))
+
+
+@pytest.fixture
+def predict(tmp_path, monkeypatch):
+    """Classifies twelve prints whose one feature is their number; gives the scores and the rows fitted on."""
+    fitted = []
+
+    class Stage(FunctionTransformer):
+        def fit(self, x, y=None):
+            fitted.append(x.ravel().tolist())
+            return self
+
+    class Extractor:
+        nominal = ()
+        fold_stage = Stage
+
+    def load(kind, name, load_method=predictions.load_method):
+        return Extractor if kind == "extractor" else load_method(kind, name)
+
+    def run(fold, rejected):
+        folds, shard, output = (str(tmp_path / name) for name in ("folds.json", "x.npz", "y.npz"))
+        write_json(folds, {"class": list("AW" * 6), "left_out": [""] * 11 + ["rare_class"], "fold": fold})
+        reasons = ["blank" * (row in rejected) for row in range(12)]
+        write_arrays(shard, {"features": np.arange(12.0)[:, None], "reasons": reasons})
+        predictions.predict_database(folds, [shard], method("numbers"), {output: method("5nn_euclidean")}, 0)
+        return np.flatnonzero(np.isfinite(read_arrays(output, "scores")[0][:, 0])).tolist(), fitted
+
+    monkeypatch.setattr(predictions, "load_method", load)
+    return run
+
+
+def test_a_fold_stage_sees_only_accepted_training_prints(predict):
+    scored, fitted = predict([0] * 6 + [1] * 5 + [-1], rejected=[2])
+    assert fitted == [[6, 7, 8, 9, 10], [0, 1, 3, 4, 5]]
+    assert scored == [0, 1, 3, 4, 5, 6, 7, 8, 9, 10]
+
+
+def test_prints_that_are_only_trained_on_get_no_score(predict):
+    assert predict([-1] * 6 + [0] * 5 + [-1], rejected=[]) == ([6, 7, 8, 9, 10], [[0, 1, 2, 3, 4, 5]])
+
+
+def test_a_fold_with_nothing_to_learn_from_is_rejected(predict):
+    assert predict([0] * 6 + [1] * 5 + [-1], rejected=range(1, 6))[0] == [0]
