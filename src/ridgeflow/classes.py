@@ -3,3 +3,5 @@
 CLASSES = ("A", "T", "L", "R", "W")
 CLASS_NAMES = ("arch", "tented arch", "left loop", "right loop", "whorl")
 ARCH, TENTED_ARCH, LEFT_LOOP, RIGHT_LOOP, WHORL = range(len(CLASSES))
+MIRRORED = (ARCH, TENTED_ARCH, RIGHT_LOOP, LEFT_LOOP, WHORL)
+"""Each class as a mirror shows it."""

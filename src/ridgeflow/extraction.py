@@ -33,7 +33,7 @@ def load_fingerprint(
     delta: float | None = None,
     period: float | None = None,
 ) -> Fingerprint:
-    """Bring a file or array to 500 dpi. Raises `Rejected` if it is unreadable, blank, or of no usable size."""
+    """Bring a file or array to 500 dpi. Raises `Rejected` if it is unreadable, blank or of unusable size."""
     for name, value, (low, high) in (("delta", delta, DELTA_RANGE), ("period", period, PERIOD_RANGE)):
         if value is not None and not low <= value <= high:
             raise InputError(f"{name} must be from {low} to {high}, not {value}")

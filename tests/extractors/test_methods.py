@@ -5,7 +5,7 @@ from sklearn.decomposition import PCA
 
 import ridgeflow
 from ridgeflow.catalogue import load_method, method_names
-from ridgeflow.classes import ARCH, LEFT_LOOP, RIGHT_LOOP, TENTED_ARCH, WHORL
+from ridgeflow.classes import MIRRORED
 from ridgeflow.drawing import draw_stages
 from ridgeflow.extractors._fold_stages import MeanImputer, PrincipalComponents
 from ridgeflow.extractors.li import phase_portrait
@@ -26,7 +26,6 @@ TABLE_5 = {
     "le": 1280,
 }
 FIXED = [name for name in method_names("extractor") if load_method("extractor", name).fixed]
-MIRRORED = np.array([ARCH, TENTED_ARCH, RIGHT_LOOP, LEFT_LOOP, WHORL])
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +54,7 @@ def test_fixed_rules_are_mostly_right_and_mirroring_swaps_the_loops(good_prints,
     straight = np.array([verdict(made.image, name) for made in good_prints])
     mirrored = np.array([verdict(made.image[:, ::-1], name) for made in good_prints])
     assert np.mean(straight == [made.label for made in good_prints]) > 0.7
-    assert np.mean(np.where(straight < 0, -1, MIRRORED[straight]) == mirrored) >= 0.9
+    assert np.mean(np.where(straight < 0, -1, np.take(MIRRORED, straight)) == mirrored) >= 0.9
 
 
 def test_a_path_and_an_array_give_the_same_features(image, tmp_path):

@@ -13,7 +13,7 @@ from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
 from ridgeflow.stages.fingerprint import Fingerprint
 
-_NUMBERS = {int: Integral, float: Real}
+_NUMBERS: dict[type, Any] = {int: Integral, float: Real}
 USUAL_LIMIT = 64
 
 

@@ -1,4 +1,4 @@
-"""Hong, Min, Cho and Cho (2008): the FingerCode, and ten categories from singular points and a pseudo-ridge."""
+"""Hong et al. (2008): the FingerCode, and ten categories from singular points and a pseudo-ridge."""
 
 import math
 from bisect import bisect

@@ -18,7 +18,7 @@ from ridgeflow.stages.slits import slit_orientation
 LEVEL_STRENGTH = 0.02
 """The length of the level vectors that stand for border and background."""
 WHORL_GAP = 3
-"""In pair distances. A whorl's deltas are never this near its cores, so such points call for more smoothing."""
+"""In pair distances. A whorl's deltas are never this near its cores, so such points are smoothed away."""
 SEGMENT_SAMPLES = 16
 
 

@@ -49,7 +49,7 @@ def filter_points(fingerprint: Fingerprint, block: int, sigma: float, threshold:
 
 def relative_measures(points: SingularPoints) -> list[tuple[float, ...]]:
     """The upper core, then the second core, left delta and right delta as seen from it."""
-    main, second = (*points.cores, None)[:2]
+    main, second = points.cores[0], next(iter(points.cores[1:]), None)
     left, right = deltas_by_side(main, points.deltas)
     return [
         (main.x, main.y, wrapped(main.direction - DOWN), main.confidence),

@@ -1,4 +1,4 @@
-"""Shah and Sastry (2004): the commonest directions of detected lines, overall and around the busiest place."""
+"""Shah and Sastry (2004): the commonest line directions, overall and around the busiest place."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -44,6 +44,6 @@ def _local_cycles(oriented: Array, usual: Floats) -> Floats:
     """Ridges per window: the centre of the spectrum across the ridges, averaged over neighbouring tiles."""
     power = oriented.real**2 + oriented.imag**2
     radius = np.hypot(CYCLES_DOWN[:, 0], CYCLES_ACROSS).astype(np.float32)
-    total, moment = np.tensordot(np.array([np.ones_like(radius), radius]), power, [(1, 2), (1, 3)])
+    total, moment = np.tensordot(np.array([np.ones_like(radius), radius]), power, ((1, 2), (1, 3)))
     both = blur(total + 1j * moment, FREQUENCY_SMOOTHING)
     return (both.imag + usual) / (both.real + 1)

@@ -100,8 +100,8 @@ def line_skeleton(fingerprint: Fingerprint, block: int, rounds: int) -> Gray:
 @cache
 def _line_offsets(width: int) -> Integers:
     """[direction, step]: flat offsets of one half of each line."""
-    angles, steps = np.arange(DIRECTIONS)[:, None] * np.pi / DIRECTIONS, np.arange(1, LINE_REACH + 1)
-    steps = steps / np.maximum(np.abs(np.cos(angles)), np.abs(np.sin(angles)))
+    angles = np.arange(DIRECTIONS)[:, None] * np.pi / DIRECTIONS
+    steps = np.arange(1, LINE_REACH + 1) / np.maximum(np.abs(np.cos(angles)), np.abs(np.sin(angles)))
     return (np.rint(steps * np.cos(angles)) - np.rint(steps * np.sin(angles)) * width).astype(np.int64)
 
 

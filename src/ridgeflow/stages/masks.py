@@ -125,7 +125,7 @@ def _table_offset(pose: Integers, entry: int) -> int:
 
 @kernel
 def region_fit(real: Floats, imaginary: Floats, regions: Gray) -> float:
-    """Σ|S|·cos²(mean θ − the region's own θ), S being the sum of a region's vectors. Cost is Σ|v| less this."""
+    """Σ|S|·cos²(mean θ − the region's own θ), S being a region's summed vectors. Cost is Σ|v| less this."""
     fit = 0.0
     for region in range(REGIONS):
         x = y = np.float32(0)

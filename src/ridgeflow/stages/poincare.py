@@ -59,7 +59,8 @@ def _crossing(start: complex, end: complex) -> int:
 
 def poincare_points(flow: BlockMap, inside: Mask, pair_distance: float = 0) -> SingularPoints:
     """Points whose four blocks are all `inside`, less core–delta pairs nearer than `pair_distance` pixels."""
-    cores, deltas = [], []
+    cores: list[Point] = []
+    deltas: list[Point] = []
     for row, column, index in _singular_corners(flow.values, inside):
         (cores if index > 0 else deltas).append(Point(*flow.position(row + 0.5, column + 0.5)))
     if pair_distance:
@@ -80,7 +81,7 @@ def _singular_corners(field: Field, inside: Mask) -> list[tuple[int, int, int]]:
                 and inside[i, j + 1]
                 and inside[i + 1, j + 1]
             ):
-                found.append((i, j, np.intp(index[i, j])))
+                found.append((i, j, index[i, j]))
     return found
 
 

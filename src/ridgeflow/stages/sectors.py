@@ -94,7 +94,7 @@ def _normalised(region: Gray, labels: Integers, sectors: int) -> Floats:
                 if x == width:
                     break
                 label, count, total, square = labels[y, x], 0, 0, 0
-            level = np.intp(region[y, x])
+            level = int(region[y, x])
             count, total, square = count + 1, total + level, square + level * level
     mean, gain = np.zeros(sectors + 1, np.float32), np.zeros(sectors + 1, np.float32)
     for label in range(sectors):

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ridgeflow.arrays import Field, Floats, Mask
+from ridgeflow.arrays import Array, Field, Floats, Mask
 from ridgeflow.compiled import kernel
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import correlate
@@ -56,8 +56,8 @@ def point_at(response: BlockMap, row: int, column: int, arms: int = 1) -> Point:
     return Point(*response.position(int(row), int(column)), float(np.angle(value)) / arms, abs(value))
 
 
-def strongest(response: BlockMap, inside: Mask) -> Point:
-    row, column = divmod(int((np.abs(response.values) * inside).argmax()), inside.shape[1])
+def strongest(response: BlockMap, weights: Array) -> Point:
+    row, column = divmod(int((np.abs(response.values) * weights).argmax()), weights.shape[1])
     return point_at(response, row, column)
 
 

@@ -27,7 +27,7 @@ _BACK_ACROSS = (
 
 
 def tile_spectra(image: Gray) -> Array:
-    """[tile row, cycles down, tile column, cycles across]. Tiles start at the top left and cover the image."""
+    """[tile row, cycles down, tile column, cycles across]. Tiles cover the image from its top left."""
     padded = np.pad(image, [(MARGIN, MARGIN + -side % TILE) for side in image.shape], mode="edge")
     strips = sliding_window_view(padded, WINDOW, axis=1)[:, ::TILE].astype(np.float32)
     across = (
