@@ -2,9 +2,13 @@
 
 import json
 import shutil
+import subprocess
+import sys
+import time
 from contextlib import chdir
 from pathlib import Path
 
+import psutil
 import pytest
 from PIL import Image
 
@@ -121,3 +125,23 @@ def test_bad_input_ends_with_a_message(tmp_path, capsys, words, message):
     said = capsys.readouterr().err
     assert message in said
     assert "Traceback" not in said
+
+
+def test_killing_the_command_stops_its_jobs(tmp_path):
+    words = [sys.executable, "-m", "ridgeflow", "study", "--extractors", "karu", "--cores", "1"]
+    with psutil.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as command:
+        assert command.stderr.readline().startswith("[1/")
+        started = command.children(recursive=True)
+        command.kill()
+    deadline = time.monotonic() + 10
+    while any(map(is_working, started)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert started
+    assert not any(map(is_working, started))
+
+
+def is_working(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

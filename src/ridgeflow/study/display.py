@@ -1,7 +1,9 @@
 """A run's results as text for the terminal."""
 
 import csv
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from tabulate import tabulate
 
@@ -30,15 +32,24 @@ def results_text(folder: Path) -> str:
     parts = [f"Results are in {folder}", *record["notes"]]
     for name, database in record["databases"].items():
         rows = [row for row in summary if row["database"] == name]
-        protocol = database["protocol"]
-        if protocol == Protocol.CROSS_VALIDATION:
-            protocol = f"{record['settings']['folds']}-fold {protocol}"
-        lines = [f"{name}: {database['prints']} {'generated ' * database['generated']}prints, {protocol}"]
-        if counts := [f"{LEFT_OUT_WORDS[why]}: {n}" for why, n in database["left_out"].items() if n]:
-            lines.append(f"Left out: {'; '.join(counts)}")
+        lines = _description(name, database, record["settings"]["folds"])
         table = _grid(rows) if len({row["classifier"] for row in rows}) > WIDE else _list(rows)
         parts.append("\n".join([*lines, table]))
     return "\n\n".join(parts)
+
+
+def _description(name: str, database: dict[str, Any], folds: int) -> Iterator[str]:
+    prints = "generated prints" if database["generated"] else f"prints at {database['dpi']:g} dpi"
+    protocol = database["protocol"]
+    if protocol == Protocol.CROSS_VALIDATION:
+        protocol = f"{folds}-fold {protocol}"
+        if database["groups"] < database["prints"]:
+            protocol += f" over {database['groups']} people or fingers"
+        elif not {"person", "finger"}.intersection(database["columns"]):
+            protocol += ", each print taken for a different person's (no person or finger column)"
+    yield f"{name}: {database['prints']} {prints}, {protocol}"
+    if counts := [f"{LEFT_OUT_WORDS[why]}: {count}" for why, count in database["left_out"].items() if count]:
+        yield f"Left out: {'; '.join(counts)}"
 
 
 def _list(rows: Rows) -> str:

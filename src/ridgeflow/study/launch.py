@@ -2,11 +2,10 @@
 
 import json
 import re
-import signal
-import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen
 from tempfile import NamedTemporaryFile
 
 from ridgeflow.errors import InputError
@@ -35,7 +34,16 @@ def launch(plan: Plan, cores: int, target: str, show: Callable[[str], None]) -> 
         json.dump(_portable(plan), config, default=str)
         config.flush()
         command = [
-            *(sys.executable, "-m", "snakemake", target, "--cores", str(cores), "--nocolor"),
+            *(
+                sys.executable,
+                "-P",
+                "-m",
+                "ridgeflow.study.tether",
+                target,
+                "--cores",
+                str(cores),
+                "--nocolor",
+            ),
             *("--snakefile", str(workflow_folder() / "Snakefile"), "--configfile", config.name),
         ]
         status, output = _follow(command, root, show)
@@ -63,19 +71,14 @@ def _portable(plan: Plan) -> dict:
 def _follow(command: list[str], folder: Path, show: Callable[[str], None]) -> tuple[int, str]:
     lines = []
     started = total = 0
-    with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+    with Popen(
+        command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=STDOUT, errors="replace", process_group=0
     ) as process:
-        try:
-            for line in process.stdout or ():
-                lines.append(line)
-                if jobs := _JOBS_IN_ALL.match(line):
-                    total = int(jobs[1]) - 1  # the target itself does nothing
-                elif job := _JOB_STARTS.match(line):
-                    started += 1
-                    show(f"[{started}/{total}] {job[1]}")
-        except BaseException:
-            process.send_signal(signal.SIGINT)
-            process.communicate()
-            raise
-    return process.returncode, "".join(lines)
+        for line in process.stdout or ():
+            lines.append(line)
+            if jobs := _JOBS_IN_ALL.match(line):
+                total = int(jobs[1]) - 1  # the target itself does nothing
+            elif job := _JOB_STARTS.match(line):
+                started += 1
+                show(f"[{started}/{total}] {job[1]}")
+        return process.wait(), "".join(lines)

@@ -1,6 +1,7 @@
 """The meaning of a sheet's cells, however they are spelled."""
 
 import re
+import unicodedata
 
 from ridgeflow.classes import CLASS_NAMES, CLASSES
 from ridgeflow.errors import InputError
@@ -38,7 +39,7 @@ def parse_classes(text: str, place: str) -> str:
 
 def identifier(text: object) -> str:
     """One spelling for `P7` and `p7`, and for `007`, `7` and `7.0`, which spreadsheets mix up."""
-    text = " ".join(str(text).casefold().split())
+    text = " ".join(unicodedata.normalize("NFKC", str(text)).casefold().split())
     number = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text)
     return number[1] if number else "" if text in _NOTHING else text
 

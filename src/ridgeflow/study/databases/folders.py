@@ -1,7 +1,6 @@
 """Finds a folder's images and joins them to their labels."""
 
 import os
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
@@ -114,7 +113,7 @@ def _parts(path: str) -> Ending:
 
 
 def _spelling(name: str) -> str:
-    return identifier(unicodedata.normalize("NFC", name)) or name.casefold()
+    return identifier(name) or name.casefold()
 
 
 def _refuse_duplicates(entries: list[Entry], found: Iterable[Path | None]) -> None:

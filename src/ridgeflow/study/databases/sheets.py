@@ -16,23 +16,14 @@ from ridgeflow.study.databases.cells import column_name, parse_classes, squeezed
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 50
 # Each column's accepted headings, the preferred one first.
+_FILES = ("path", "file_path", "image_path", "file", "file_name", "image", "image_name", "image_file")
+_PEOPLE = ("person", "subject", "participant", "individual", "donor", "patient", "user")
 HEADINGS = {
-    "name": (
-        "path",
-        "file_path",
-        "image_path",
-        "file",
-        "file_name",
-        "image",
-        "image_name",
-        "name",
-        "stem",
-        "id",
-    ),
+    "name": (*_FILES, "name", "stem", "image_id", "id"),
     "class": ("class", "label", "class_label", "pattern", "pattern_class"),
     "second_class": ("second_class", "secondary_class", "class_2", "second_label", "label_2"),
-    "person": ("person", "person_id", "subject", "subject_id", "participant", "participant_id"),
-    "finger": ("finger", "finger_id"),
+    "person": tuple(word + ending for word in _PEOPLE for ending in ("", "_id", "_no", "_number")),
+    "finger": ("finger", "finger_id", "finger_no", "finger_number"),
 }
 
 Table = list[list[str]]

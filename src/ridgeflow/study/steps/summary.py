@@ -109,6 +109,7 @@ def _store(plan: Plan, database: Database) -> dict[str, Any]:
         "delta": delta,
         "period": scale.period,
         "prints": len(tested),
+        "groups": prints["group"].iloc[tested].nunique(),
         "left_out": {str(why): int((prints["left_out"] == why).sum()) for why in LeftOut},
         "subsets": database.subsets,
         "columns": list(prints.columns),
