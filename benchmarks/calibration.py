@@ -1,6 +1,6 @@
 """Jain's rejection and accuracy on the three flat presets, beside the survey's Tables 6–8.
 
-python benchmarks/calibration.py [--prints 10000] [--seed 0] [--classifiers NAME...]
+python benchmarks/calibration.py [--prints 10000] [--seed 0] [--classifiers NAME...] [--presets NAME...]
 """
 
 from argparse import ArgumentParser
@@ -70,10 +70,12 @@ def main() -> None:
     parser.add_argument("--prints", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--classifiers", nargs="+", default=CLASSIFIERS)
+    parser.add_argument("--presets", nargs="+", choices=SURVEY, default=SURVEY)
     arguments = parser.parse_args()
     jain = load_method("extractor", "jain")
     print("| Preset | Rejected, % | Survey | Best accuracy, % | Survey | Classifier |\n" + "|---" * 6 + "|")
-    for preset, (rejection, accuracy) in SURVEY.items():
+    for preset in arguments.presets:
+        rejection, accuracy = SURVEY[preset]
         x, y, accepted = synthetic_features(jain, preset, arguments.prints, arguments.seed)
         x, y = x[accepted], y[accepted]
         folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(x, y)

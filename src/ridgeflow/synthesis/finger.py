@@ -64,7 +64,7 @@ class Finger:
 def make_finger(rng: Generator, label: int, population: Population, skin: Skin) -> Finger:
     period = population.period.draw(rng)
     subtype, flow = draw_pattern(rng, label, population, period)
-    pad = skin.pads.draw(rng, flow.crease)
+    pad = skin.pads.draw(rng, flow)
     reach = pad.radii + skin.margin * (1 + 1j)
 
     # The flow is read once for each 2×2 cells, and the grown ridges are enlarged to 2×2 elements a cell.

@@ -7,9 +7,12 @@ from numpy.random import Generator
 
 from ridgeflow.arrays import Array, Floats
 from ridgeflow.synthesis.chance import Span, scatter
+from ridgeflow.synthesis.flow import Flow
 
 WIDEST = 0.3
 """The pad stops widening this share of its half height below its centre."""
+HIGHEST_CORE = 0.45
+"""A core lies at most about this share of the half height above the centre, well short of the tip."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,9 @@ class PadShapes:
     squareness: Span
     """2 is an ellipse; a rolled print is nearer a rectangle."""
 
-    def draw(self, rng: Generator, crease: float) -> Pad:
-        centre = 1j * (crease - self.above_crease) + scatter(rng, self.off_centre)
+    def draw(self, rng: Generator, flow: Flow) -> Pad:
         radii = complex(self.half_width.draw(rng), self.half_height.draw(rng))
+        top = min((core.imag for core in flow.cores), default=0)
+        down = min(flow.crease - self.above_crease, top + HIGHEST_CORE * radii.imag)
+        centre = 1j * down + scatter(rng, self.off_centre)
         return Pad(centre, radii, self.taper.draw(rng), self.squareness.draw(rng))

@@ -1,6 +1,8 @@
 """One synthetic print with its ground truth."""
 
+import itertools
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -92,6 +94,12 @@ def class_cycle(counts: tuple[int, ...]) -> list[int]:
     """Labels with these counts, each class spread evenly, so that any run of them is near the whole mix."""
     places = [((k + 0.5) / count, label) for label, count in enumerate(counts) for k in range(count)]
     return [label for _, label in sorted(places)]
+
+
+def fingers_of_class(preset: str, label: int) -> Iterator[int]:
+    """The numbers of the preset's fingers of one class, without end. They are the same for every seed."""
+    labels = itertools.cycle(class_cycle(PRESETS[preset_name(preset)].population.class_counts))
+    return (finger for finger, found in enumerate(labels) if found == label)
 
 
 @lru_cache(maxsize=1)
