@@ -6,9 +6,10 @@ include: "workflow/rules/prints.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/targets.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.summary.input,
+        rules.report.input,

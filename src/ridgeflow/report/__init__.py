@@ -1,0 +1,1 @@
+"""The report of a finished study: one page, with its tables and figures as files."""

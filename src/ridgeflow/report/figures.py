@@ -1,0 +1,115 @@
+"""The report's charts. Margins are fixed, in inches: an automatic layout would double the drawing time."""
+
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps, rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ridgeflow.files import atomic
+from ridgeflow.report import words
+from ridgeflow.report.results import Results
+from ridgeflow.report.statistics import rejection_curve
+
+OURS, THEIRS = "#0b62a4", "#c8551b"
+WIDTH = 7.5
+MOST_REJECTION = 0.5
+CURVE_POINTS = 150
+STYLE: Any = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+    "legend.fontsize": 8,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ridgeflow",  # the same run gives the same file
+    "pdf.fonttype": 42,
+}
+UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    figure: Figure
+
+    def save(self, folder: Path) -> None:
+        for suffix, metadata in UNDATED.items():
+            with rc_context(STYLE), atomic(folder / f"{self.name}.{suffix}") as draft:
+                self.figure.savefig(draft, metadata=metadata)
+
+
+@rc_context(STYLE)
+def interval_chart(results: Results) -> Chart:
+    best = results.methods.loc[results.best]
+    accuracy, low, high = (100 * best[name] for name in ("accuracy", "accuracy_low", "accuracy_high"))
+    title = f"Accuracy and its 95% interval on {results.title}"
+    figure, axes = _frame(title, results.description, height=0.24 * len(best) + 0.3, left=2.9, right=1.3)
+    rows = np.arange(len(best))
+    axes.hlines(rows, low, high, OURS)
+    axes.plot(accuracy, rows, "o", color=OURS, label="ours")
+    if results.source:
+        theirs = 100 * results.source.methods["accuracy"].groupby("extractor").max()
+        theirs = theirs.reindex([name for name, _ in results.best])
+        axes.plot(theirs, rows, "D", color=THEIRS, fillstyle="none", label="survey's best")
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    labels = [f"{words.method_title(one)} ({share:.1%} rej.)" for one, share in best["rejection"].items()]
+    axes.set_yticks(rows, labels)
+    axes.set(xlabel="Accuracy on the accepted prints (%)", ylim=(len(best) - 0.4, -0.6))
+    axes.grid()
+    return Chart(f"intervals_{results.name}", title, figure)
+
+
+@rc_context(STYLE)
+def rejection_chart(results: Results) -> Chart:
+    title = f"Accuracy against rejection on {results.title}"
+    figure, axes = _frame(title, results.description, height=3.4, left=0.65, right=2.2)
+    palette = [colormaps["tab20"](index) for index in (*range(0, 20, 2), *range(1, 20, 2))]
+    for method in results.best:
+        curve = np.array(rejection_curve(results.truth, results.run.scores(results.name, *method)))
+        curve = curve[:, : max(1, np.searchsorted(curve[0], MOST_REJECTION))]
+        curve = 100 * curve[:, :: 1 + curve.shape[1] // CURVE_POINTS]
+        colour = palette[results.extractors.index(method[0]) % len(palette)]
+        axes.plot(*curve, "o-", markevery=[0], markersize=4, color=colour, label=words.method_title(method))
+    markers = {"consensus": "^", "majority": "s"}
+    for rule, rows in results.ensembles.groupby("rule"):
+        points = 100 * rows["rejection"], 100 * rows["accuracy"]
+        axes.plot(*points, f"k{markers[rule]}", fillstyle="none", markersize=5, label=f"Ensembles by {rule}")
+    axes.set(xlabel="Rejection (%)", ylabel="Accuracy on the accepted prints (%)")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1.02))
+    axes.grid()
+    return Chart(f"rejection_{results.name}", title, figure)
+
+
+@rc_context(STYLE)
+def time_chart(timings: pd.DataFrame) -> Chart:
+    seconds = timings.pivot_table("seconds", "extractor", "step", "sum").fillna(0)
+    seconds = seconds.loc[seconds.sum(axis=1).sort_values().index]
+    title = "Time by extractor, over all databases"
+    note = "Shared work counts for the first method that needs it."
+    figure, axes = _frame(title, note, height=0.22 * len(seconds) + 0.3, left=1.3, right=1.3)
+    names = [words.extractor_title(name) for name in seconds.index]
+    axes.barh(names, seconds["extract"], color=OURS, label="extraction")
+    axes.barh(names, seconds["classify"], left=seconds["extract"], color=THEIRS, label="its classifiers")
+    axes.set_xlabel("Seconds")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    axes.grid(axis="x")
+    return Chart("time", title, figure)
+
+
+def _frame(title: str, note: str, height: float, left: float, right: float) -> tuple[Figure, Axes]:
+    """A figure that says what its data is, with axes this many inches high and these margins."""
+    top, bottom = 0.4, 0.95
+    whole = top + height + bottom
+    figure = Figure((WIDTH, whole))
+    figure.text(0.01, 1 - 0.22 / whole, title, weight="bold", parse_math=False)
+    figure.text(0.01, 0.08 / whole, textwrap.fill(note, 125), size=7.5, color="#555", parse_math=False)
+    return figure, figure.add_axes((left / WIDTH, bottom / whole, 1 - (left + right) / WIDTH, height / whole))

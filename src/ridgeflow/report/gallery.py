@@ -1,0 +1,93 @@
+"""Misclassified prints, with their extractor's stages drawn over them."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ridgeflow.arrays import Floats, Integers
+from ridgeflow.classes import CLASS_NAMES, CLASSES
+from ridgeflow.drawing import draw_stage
+from ridgeflow.errors import InputError, Rejected
+from ridgeflow.extraction import inspect
+from ridgeflow.report import words
+from ridgeflow.report.results import Method, Results
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.points import Point, SingularPoints
+from ridgeflow.stages.tracing import Trace
+from ridgeflow.study.metrics import REJECTED, verdicts
+
+PICTURES = 28
+"""At most, for a database, unless it has more extractors than that."""
+MOST_PER_EXTRACTOR = 3
+LONGER_SIDE = 340
+DPI = 90
+QUALITY = 45
+
+
+@dataclass(frozen=True)
+class Mistake:
+    method: str
+    file: str
+    true: str
+    predicted: str
+    picture: bytes = b""
+    """WebP."""
+    trouble: str = ""
+    """Why there is no picture."""
+
+
+def mistakes(results: Results) -> list[Mistake]:
+    """A few for each extractor with its best classifier."""
+    each = min(MOST_PER_EXTRACTOR, max(1, PICTURES // len(results.extractors)))
+    return [
+        _mistake(results, method, index)
+        for method in results.best
+        for index in typical_mistakes(results.truth, results.run.scores(results.name, *method))[:each]
+    ]
+
+
+def typical_mistakes(truth: Integers, scores: Floats) -> list[int]:
+    """For each kind of confusion, commonest first, the print with the highest wrong score."""
+    predicted = verdicts(scores)
+    wrong = np.flatnonzero((predicted != truth) & (predicted != REJECTED))
+    wrong = wrong[np.argsort(-scores[wrong].max(axis=1), kind="stable")]
+    kinds = truth[wrong] * len(CLASSES) + predicted[wrong]
+    _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)
+    return wrong[firsts[np.argsort(-counts, kind="stable")]].tolist()
+
+
+def _mistake(results: Results, method: Method, index: int) -> Mistake:
+    path = Path(results.prints["path"].iloc[index])
+    classes = CLASS_NAMES[results.truth[index]], CLASS_NAMES[results.predicted[method][index]]
+    caption = words.method_title(method), path.name, *classes
+    scale = {name: results.entry[name] for name in ("dpi", "delta", "period")}
+    settings = results.run.record["extractors"][method[0]]["settings"]
+    try:
+        return Mistake(*caption, picture=_picture(inspect(path, method[0], **scale, **settings)))
+    except (Rejected, InputError) as reason:  # the image, or the extractor, has gone since the run
+        return Mistake(*caption, trouble=str(reason))
+
+
+def _picture(stages: Mapping[str, Any]) -> bytes:
+    """The last orientation field, singular points and reference point, and every trace, over the print."""
+    backdrop, layers = stages["image"], dict[Any, Any]()
+    for name, result in stages.items():
+        if name == "frame":  # later stages refer to this crop, and earlier ones do not
+            backdrop, layers = result, {}
+        for part in result if type(result) is tuple else [result]:
+            is_field = isinstance(part, BlockMap) and np.iscomplexobj(part.values)
+            if is_field or isinstance(part, SingularPoints | Point | Trace):
+                layers[id(part) if isinstance(part, Trace) else type(part)] = part
+    height, width = np.multiply(backdrop.shape, LONGER_SIDE / max(backdrop.shape) / DPI)
+    figure = Figure((width, height), dpi=DPI)
+    axes = figure.add_axes((0, 0, 1, 1))
+    draw_stage(axes, backdrop, *layers.values())
+    axes.set_axis_off()
+    picture = io.BytesIO()
+    figure.savefig(picture, format="webp", pil_kwargs={"quality": QUALITY, "method": 2})
+    return picture.getvalue()

@@ -1,0 +1,123 @@
+"""Tables of each extractor with its best classifier: intervals, recall, confusions and rejection."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ridgeflow.arrays import Integers
+from ridgeflow.classes import CLASSES
+from ridgeflow.report import words
+from ridgeflow.report.results import Method, Results
+from ridgeflow.report.statistics import rejection_curve
+from ridgeflow.report.table import Cell, Columns, Table, cells, grouped_header, listing
+from ridgeflow.study.metrics import REJECTED, confusion
+from ridgeflow.study.tables import METHOD
+
+REJECTION_LIMITS = (0.02, 0.05, 0.1, 0.2, 0.3)
+NAMES: Columns = {
+    "extractor": ("Extractor", words.extractor_title),
+    "classifier": ("Classifier", words.classifier_title),
+}
+
+
+def ranking_table(results: Results) -> Table:
+    columns = NAMES | {
+        "accuracy": ("Accuracy %", words.percent),
+        "accuracy_low": ("95% from", words.percent),
+        "accuracy_high": ("to", words.percent),
+        "kappa": ("Kappa", words.kappa),
+        "rejection": ("Rej. %", words.percent),
+    }
+    note = f"The intervals respect the grouping by person. {results.description}"
+    data = results.methods.loc[results.best].reset_index()[["database", *columns]]
+    title = f"Each extractor with its best classifier, on {results.title}"
+    return listing(f"ranking_{results.name}", title, note, data, columns, labels=2)
+
+
+def recall_table(results: Results) -> Table:
+    """Its data has every method's recall, and its confusion counts in columns such as `T_as_A`."""
+    records = {method: _class_record(_outcomes(results, method)) for method in results.predicted}
+    sizes = np.bincount(results.truth, minlength=len(CLASSES))
+    present = {letter: size for letter, size in zip(CLASSES, sizes, strict=True) if size}
+    rows = []
+    for method in results.best:
+        recalls = [records[method][f"recall_{letter}"] for letter in present]
+        shaded = (Cell(words.percent(one), shade=np.nan_to_num(one - 1)) for one in recalls)
+        rows.append([Cell(words.method_title(method)), *shaded])
+    return Table(
+        f"classes_{results.name}",
+        f"Recall (%) of each class on {results.title}",
+        f"Over the accepted prints. In brackets is the class's whole size. {results.description}",
+        [cells(["Method", *(f"{letter} ({size:,})" for letter, size in present.items())])],
+        rows,
+        pd.DataFrame(records.values(), pd.MultiIndex.from_tuples(records, names=METHOD)).reset_index(),
+    )
+
+
+def confusion_tables(results: Results) -> Iterator[Table]:
+    """For the page only: `recall_table` holds their data."""
+    for method in results.best:
+        counts = _outcomes(results, method)
+        true = np.flatnonzero(counts.sum(axis=1))
+        named = [*np.union1d(true, np.flatnonzero(counts[:, :REJECTED].sum(axis=0))), REJECTED]
+        rows = []
+        for row in true:
+            shades = np.sqrt(counts[row] / counts[row].sum())  # the root shows up rare mistakes
+            shaded = (
+                Cell(words.count(counts[row, one]), shade=shades[one] if one == row else -shades[one])
+                for one in named
+            )
+            rows.append([Cell(CLASSES[row]), *shaded])
+        header = [cells(["", *([*CLASSES, "Rej."][one] for one in named)])]
+        yield Table("", words.method_title(method), "", header, rows, pd.DataFrame())
+
+
+def trade_off_table(results: Results) -> Table:
+    records, rows = [], []
+    for method in results.best:
+        rejection, accuracy = rejection_curve(results.truth, results.run.scores(results.name, *method))
+        row = [Cell(words.method_title(method))]
+        for limit in REJECTION_LIMITS:
+            last = np.searchsorted(rejection, limit, side="right") - 1
+            point = (rejection[last], accuracy[last]) if last >= 0 else (np.nan, np.nan)
+            records.append((*method, limit, *point))
+            row.append(Cell(f"{words.percent(point[1])} ({point[0]:.1%})" if last >= 0 else words.UNDEFINED))
+        rows.append(row)
+    return Table(
+        f"trade_off_{results.name}",
+        f"Accuracy (%) against rejection on {results.title}",
+        f"The rejection reached is in brackets. {results.description}",
+        grouped_header([("", "Method"), *(("Rejecting at most", f"{one:.0%}") for one in REJECTION_LIMITS)]),
+        rows,
+        pd.DataFrame(records, columns=[*METHOD, "rejection_limit", "rejection", "accuracy"]),
+    )
+
+
+def subset_table(results: Results) -> Table:
+    """It has no rows if the database names no subsets."""
+    columns = {"subset": ("Subset", str)} | NAMES
+    columns |= {
+        "prints": ("Prints", words.count),
+        "accuracy": ("Accuracy %", words.percent),
+        "kappa": ("Kappa", words.kappa),
+        "rejection": ("Rej. %", words.percent),
+    }
+    data = pd.DataFrame(results.best, columns=METHOD).merge(results.table("subsets").astype(object))
+    title = f"The named subsets of {results.title}"
+    return listing(f"subsets_{results.name}", title, results.description, data, columns, labels=3)
+
+
+def _outcomes(results: Results, method: Method) -> Integers:
+    """Counts [true class, predicted class or rejected]."""
+    predicted = results.predicted[method]
+    rejected = np.bincount(results.truth[predicted == REJECTED], minlength=len(CLASSES))
+    return np.column_stack([confusion(results.truth, predicted), rejected])
+
+
+def _class_record(counts: Integers) -> dict[str, float]:
+    with np.errstate(invalid="ignore"):
+        recalls = counts.diagonal() / counts[:, :REJECTED].sum(axis=1)
+    names = [f"recall_{letter}" for letter in CLASSES]
+    names += [f"{true}_as_{named}" for true in CLASSES for named in (*CLASSES, "rejected")]
+    return dict(zip(names, [*recalls, *counts.ravel()], strict=True))

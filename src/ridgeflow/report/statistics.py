@@ -1,0 +1,51 @@
+"""A paired test for prints that come in groups, its correction, and accuracy against rejection."""
+
+import numpy as np
+from scipy.special import gammaln
+
+from ridgeflow.arrays import Floats, Integers
+from ridgeflow.study.metrics import REJECTED, verdicts
+
+
+def sign_flip_p(differences: Integers, groups: Integers) -> float:
+    """The exact two-sided p-value of a sum of paired differences, when each group's sign is a coin toss.
+
+    With one print to a group it is McNemar's exact test.
+    """
+    totals = np.bincount(groups, differences).astype(int)
+    # The distribution of the sum of the totals that fall negative; equal totals make a binomial.
+    chances = np.ones(1)
+    for size, count in zip(*np.unique(np.abs(totals[totals != 0]), return_counts=True), strict=True):
+        spread = np.zeros(size * count + 1)
+        spread[::size] = _fair_binomial(count)
+        chances = np.convolve(chances, spread)
+    smaller_side = min(totals[totals > 0].sum(), -totals[totals < 0].sum())
+    return min(1.0, 2 * float(chances[: smaller_side + 1].sum()))
+
+
+def holm(p_values: Floats, family: int) -> Floats:
+    """Holm's adjusted p-values for some tests out of `family`. Those not given count as p = 1."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * (family - np.arange(len(order))))
+    return np.minimum(adjusted, 1)
+
+
+def rejection_curve(truth: Integers, scores: Floats) -> tuple[Floats, Floats]:
+    """Rejection, rising, and the accuracy on the rest, as the prints with the closest top two scores go.
+
+    It starts at the method's own rejection. Prints with equal margins go together.
+    """
+    predicted = verdicts(scores)
+    accepted = predicted != REJECTED
+    second, first = np.sort(scores[accepted], axis=1)[:, -2:].T
+    # Rounded, so that 3/5 - 2/5 and 2/5 - 1/5 are one margin.
+    levels = np.unique(np.round(second - first, 6), return_inverse=True)[1]
+    kept = np.bincount(levels).cumsum()[::-1]
+    right = np.bincount(levels, (predicted == truth)[accepted]).cumsum()[::-1]
+    return (len(truth) - kept) / len(truth), right / kept
+
+
+def _fair_binomial(tosses: int) -> Floats:
+    log_factorials = gammaln(np.arange(tosses + 1) + 1)
+    return np.exp(log_factorials[-1] - log_factorials - log_factorials[::-1] - tosses * np.log(2))

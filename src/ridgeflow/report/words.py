@@ -1,0 +1,66 @@
+"""How the report writes methods' names and numbers."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from ridgeflow.study.parts import FIXED, SPECIFIC
+
+EXTRACTORS = (
+    *("candela", "karu", "cappelli99a", "jain", "cappelli02", "zhang04", "nyongesa"),
+    *("shah", "wang07", "hong08", "li", "liu10", "leung", "le"),
+)
+"""The survey's, in the order of its tables."""
+CLASSIFIERS = {
+    FIXED: ("", "Fixed"),
+    "c45": ("", "C4.5"),
+    "svm_poly": ("SVM", "Poly"),
+    "svm_rbf": ("SVM", "RBF"),
+    "svm_puk": ("SVM", "Puk"),
+    "5nn_euclidean": ("5NN", "Eucl."),
+    "5nn_hvdm": ("5NN", "HVDM"),
+    "10nn_euclidean": ("10NN", "Eucl."),
+    "10nn_hvdm": ("10NN", "HVDM"),
+    SPECIFIC: ("", "Specific"),
+}
+"""The survey's, with their two lines of heading."""
+UNDEFINED = "–"
+
+
+def in_order(names: Iterable[str], known: Iterable[str]) -> list[str]:
+    """Each name once: the known ones in their order, then the others."""
+    places = {name: place for place, name in enumerate(known)}
+    return sorted(dict.fromkeys(names), key=lambda name: places.get(name, len(places)))
+
+
+def extractor_title(name: str) -> str:
+    return name.capitalize() if name in EXTRACTORS else name
+
+
+def classifier_heading(name: str) -> tuple[str, str]:
+    return CLASSIFIERS.get(name, ("", name))
+
+
+def classifier_title(name: str) -> str:
+    return " ".join(classifier_heading(name)).strip()
+
+
+def method_title(method: tuple[str, str]) -> str:
+    return f"{extractor_title(method[0])}, {classifier_title(method[1])}"
+
+
+def number(value: float, style: str = ".2f") -> str:
+    return UNDEFINED if pd.isna(value) else format(value, style)
+
+
+def percent(share: float) -> str:
+    return number(100 * share)
+
+
+def count(value: float) -> str:
+    return number(value, ",.0f")
+
+
+def kappa(value: float) -> str:
+    """Without the leading zero, as the survey prints it."""
+    return number(value, ".4f").replace("0.", ".")

@@ -1,0 +1,65 @@
+"""Writes a run's report: the page, and its tables and figures as files."""
+
+import base64
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ridgeflow.files import atomic
+from ridgeflow.report import words
+from ridgeflow.report.conclusions import FAILS, HOLDS, UNTESTABLE, conclusion_sheet
+from ridgeflow.report.contents import Contents, gather
+from ridgeflow.report.figures import Chart
+from ridgeflow.report.gallery import Mistake, mistakes
+from ridgeflow.report.latex import latex_document, latex_table
+from ridgeflow.report.method_tables import confusion_tables
+from ridgeflow.report.paths import ReportPaths
+from ridgeflow.report.table import Table
+from ridgeflow.study.run import Run
+from ridgeflow.study.tables import write_table
+
+
+def write_report(run: Run) -> Path:
+    """Write `report.html` and `report/` in the run's folder, from its stored results. Returns the page."""
+    paths, contents = ReportPaths(run.folder), gather(run)
+    write_parts(contents, paths.tables, paths.figures)
+    _write_text(paths.page_without_prints, render(contents, paths.figures, gallery=None))
+    gallery = {one.name: mistakes(one) for one in contents.databases}
+    _write_text(paths.page, render(contents, paths.figures, gallery))
+    return paths.page
+
+
+def write_parts(contents: Contents, tables_folder: Path, figures_folder: Path) -> None:
+    tables = [part for part in contents.parts if isinstance(part, Table)]
+    for table in tables:
+        write_table(tables_folder / f"{table.name}.csv", table.data)
+        _write_text(tables_folder / f"{table.name}.tex", latex_table(table))
+    _write_text(tables_folder / "all.tex", latex_document(tables))
+    write_table(tables_folder / "conclusions.csv", conclusion_sheet(contents.conclusions))
+    for part in contents.parts:
+        if isinstance(part, Chart):
+            part.save(figures_folder)
+
+
+def render(contents: Contents, figures_folder: Path, gallery: dict[str, list[Mistake]] | None) -> str:
+    environment = Environment(
+        loader=PackageLoader("ridgeflow.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    environment.tests["chart"] = lambda part: isinstance(part, Chart)
+    environment.globals |= {
+        "words": words,
+        "verdicts": {HOLDS: "holds", FAILS: "fails", UNTESTABLE: "untestable"},
+        "confusion_tables": confusion_tables,
+        "svg": lambda chart: (figures_folder / f"{chart.name}.svg").read_bytes(),
+    }
+    return environment.get_template("page.html").render(contents=contents, gallery=gallery)
+
+
+def _write_text(path: Path, text: str) -> None:
+    with atomic(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace")

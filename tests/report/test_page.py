@@ -1,0 +1,141 @@
+import base64
+import io
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from ridgeflow.errors import InputError
+from ridgeflow.report.conclusions import FAILS, HOLDS, UNTESTABLE, conclude
+from ridgeflow.report.excerpt import copy_excerpt
+from ridgeflow.report.latex import escape
+from ridgeflow.report.published import MEMBERS
+from ridgeflow.report.results import Results
+from ridgeflow.report.survey_tables import ensemble_tables, method_tables
+from ridgeflow.report.writing import write_report
+from ridgeflow.study.parts import Protocol
+from tests.report.fabricate import fabricate, scores_of
+from tests.study.stripes import write_stripes
+
+AWKWARD = r"=<b>50% & $x_1^2$ \input{none} #~[δ]"
+FILE = "<i>a&b.png"
+TRUTH = [2, 3, 4] * 10
+GENERATED = {"generated": True, "preset": "default"}
+
+
+def with_errors(count):
+    return scores_of([0] * count + TRUTH[count:])
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """Three classes, one image that is there, and an extractor that rejected every print."""
+    folder = tmp_path_factory.mktemp("study")
+    write_stripes(folder / FILE, width=160)
+    paths = [str(folder / FILE), *(str(folder / f"gone{index}.png") for index in range(29))]
+    scores = {("karu", "fixed"): with_errors(3), ("jain", "c45"): scores_of([-1] * 30)}
+    ensemble = {"K": ("karu", "fixed"), "J_1": ("jain", "c45")}
+    run = fabricate(folder, TRUTH, scores, {"my_prints.v2": {}}, ensemble, paths=paths, reason=AWKWARD)
+    write_report(run)
+    return folder
+
+
+def test_the_page_stands_alone_and_says_what_is_missing(study):
+    page = (study / "report.html").read_text(encoding="utf-8")
+    assert all(link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)', page))
+    assert set(re.findall(r'href="#(\w+)', page)) == set(re.findall(r'<section id="(\w+)', page))
+    for sentence in ("no NIST-4 results", "The survey has no figures", "No answer for any print from jain"):
+        assert sentence in page
+    assert "SFinGe" not in re.sub('<section id="conclusions".*?</section>', "", page, flags=re.DOTALL)
+    assert not re.search(r">[+ ]?nan\b", page)
+
+
+def test_the_gallery_draws_a_print_and_outlives_a_missing_one(study):
+    page = (study / "report.html").read_text(encoding="utf-8")
+    [picture] = re.findall(r'image/webp;base64,([^"]*)', page)
+    pixels = np.asarray(Image.open(io.BytesIO(base64.b64decode(picture))).convert("RGB"), int)
+    assert (pixels[..., 2] - pixels[..., 0] > 20).any(), "no blue strokes"
+    assert page.count("No picture: unreadable image") == 2
+    bare = (study / "report" / "without_prints.html").read_text(encoding="utf-8")
+    assert "webp" not in bare and "gone1" not in bare
+    assert str(study) not in page + bare
+
+
+def test_confusions_and_recall(study):
+    karu = pd.read_csv(study / "report/tables/classes_my_prints.v2.csv").iloc[0]
+    assert karu[["recall_L", "L_as_L", "L_as_A", "L_as_rejected"]].tolist() == [0.9, 9, 1, 0]
+    assert np.isnan(karu["recall_A"])
+
+
+def test_users_text_stays_text(study):
+    page = (study / "report.html").read_text(encoding="utf-8")
+    assert "=&lt;b&gt;50% &amp; " in page and "&lt;i&gt;a&amp;b.png" in page
+    assert pd.read_csv(study / "report/tables/reasons_my_prints.v2.csv")["reason"][0] == f"'{AWKWARD}"
+    assert escape(r"\a_%{δ}") == r"\textbackslash{}a\_\%\{(U+03B4)\}"
+    assert escape(AWKWARD) in (study / "report/tables/reasons_my_prints.v2.tex").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles(study, tmp_path):
+    command = [
+        "pdflatex",
+        "-halt-on-error",
+        "-interaction=nonstopmode",
+        f"-output-directory={tmp_path}",
+        "all",
+    ]
+    done = subprocess.run(command, cwd=study / "report/tables", capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_an_excerpt_names_no_print_and_replaces_only_an_earlier_one(study, tmp_path):
+    copy_excerpt(study, tmp_path)
+    for name in ("README.md", "tables/accuracy_old.csv"):
+        (tmp_path / name).touch()
+    copy_excerpt(study, tmp_path)
+    assert (tmp_path / "README.md").exists() and not (tmp_path / "tables/accuracy_old.csv").exists()
+    text = "".join(path.read_text(encoding="utf-8") for path in tmp_path.rglob("*.*"))
+    assert "90.00" in text and str(study) not in text and ".png" not in text
+    (tmp_path / "tables/conclusions.csv").unlink()
+    with pytest.raises(InputError, match="would be overwritten"):
+        copy_excerpt(study, tmp_path)
+
+
+def test_a_run_with_no_answer_at_all_has_a_report(tmp_path):
+    run = fabricate(tmp_path, TRUTH, {("mine", "forest"): scores_of([-1] * 30)})
+    assert "No method answered for any print" in write_report(run).read_text(encoding="utf-8")
+
+
+def test_published_figures_stand_only_beside_a_counterpart(tmp_path):
+    databases = {
+        "any_name": GENERATED,
+        "default": {},
+        "rolled": GENERATED | {"preset": "rolled"},
+        "s": {"nist4_set": "s"},
+        "both": {"nist4_set": "f_to_s", "protocol": Protocol.F_TO_S},
+    }
+    scores = {MEMBERS["H"]: with_errors(3), MEMBERS["Z"]: with_errors(6)}
+    run = fabricate(tmp_path, TRUTH, scores, databases, {short: MEMBERS[short] for short in "ZH"})
+    results = [Results(run, name) for name in databases]
+    tables = [method_tables(one)[0] for one in results]
+    assert {table.rows[1][2].text for table in tables} == {"90.00"}
+    assert [table.rows[1][2].published for table in tables] == ["95.94", "", "", "86.59", ""]
+    assert [row[1].published for row in ensemble_tables(results)[0].rows] == ["98.06", "", "", "96.34", ""]
+    assert ["not SFinGe" in table.note for table in tables] == [True, False, True, False, False]
+    assert ["built in" in table.note for table in tables] == [True, False, False, False, False]
+    assert "shares fingers" in tables[4].title
+
+
+@pytest.mark.parametrize(("entry", "mark"), [(GENERATED, "partly built in"), ({}, "")])
+def test_conclusions_follow_the_run(tmp_path, entry, mark):
+    errors = {("hong08", "c45"): 3, ("jain", "c45"): 2, ("karu", "fixed"): 9}
+    run = fabricate(tmp_path, TRUTH, {method: with_errors(n) for method, n in errors.items()}, {"one": entry})
+    found = {one.claim.text[:16]: one for one in conclude([Results(run, "one")])}
+    extra, fixed, zhang = found["Hong08's extra f"], found["No fixed rule be"], found["Zhang04 is the b"]
+    assert (extra.verdict, extra.trials[0].evidence) == (FAILS, "Hong08 90.00% against Jain 93.33%")
+    assert (fixed.verdict, fixed.calibration) == (HOLDS, mark)
+    assert (zhang.verdict, zhang.trials[0].evidence) == (UNTESTABLE, "needs Zhang04, Cappelli99a, Wang07")

@@ -1,0 +1,56 @@
+import csv
+
+import pytest
+
+from ridgeflow.report.claims import CLAIMS
+from ridgeflow.report.evidence import Evidence
+from ridgeflow.report.published import MEMBERS, SOURCES, survey_members
+from ridgeflow.sources import PACKAGE
+from tests.report import paper
+
+SURVEY = {key: Evidence(source.methods, source.ensembles) for key, source in SOURCES.items()}
+# Where the survey's own table goes against a conclusion, as its sections 5.1, 5.4 and 5.5 say.
+EXCEPTIONS = {
+    "Hong08 is the most": {"s"},
+    "Cappelli02 and Candela do not": {"s"},
+    "Liu10 is the best": {"hqnopert", "f", "s"},
+    "An SVM is the best": {"vqandpert"},
+}
+
+
+def test_the_data_file_is_the_papers_text(shared):
+    text = (shared / "papers" / "galar-survey.txt").read_text(encoding="utf-8")
+    lines = (PACKAGE / "report" / "published.csv").read_text().splitlines()
+    _, *rows = csv.reader(line for line in lines if not line.startswith("#"))
+    assert rows == [list(map(str, row)) for row in paper.rows(text)]
+
+
+def test_every_cell_is_there_and_those_that_the_prose_quotes_agree():
+    assert {(len(one.methods), len(one.ensembles)) for one in SOURCES.values()} == {(98, 16)}
+    assert SOURCES["hqnopert"].methods.loc["hong08", "svm_poly"].tolist() == pytest.approx(
+        [0.9732, 0.962, 0.0144]
+    )
+    assert SOURCES["vqandpert"].methods.loc["liu10", "5nn_hvdm"].tolist() == pytest.approx([0.9095, 0.871, 0])
+    assert SOURCES["f"].ensembles.loc["H+L+Z+C", "consensus"].tolist() == pytest.approx(
+        [0.9869, 0.9828, 0.3024]
+    )
+
+
+@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.text[:40])
+def test_each_conclusion_holds_on_the_surveys_own_figures(claim):
+    trials = [claim.across] if claim.across else [(key,) for key in SURVEY]
+    failed = {keys[0] for keys in trials if not claim.test(*map(SURVEY.get, keys))[0]}
+    assert failed == next((keys for start, keys in EXCEPTIONS.items() if claim.text.startswith(start)), set())
+
+
+@pytest.mark.parametrize(
+    "claim", [claim for claim in CLAIMS if claim.across], ids=lambda claim: claim.text[:40]
+)
+def test_a_trend_fails_on_the_databases_in_reverse(claim):
+    assert not claim.test(*map(SURVEY.get, reversed(claim.across)))[0]
+
+
+def test_ensembles_are_matched_by_their_methods_not_their_letters():
+    ensemble = {"X": MEMBERS["Z"], "Y": MEMBERS["H"], "L": ("liu10", "c45")}
+    assert survey_members("X+Y", ensemble) == "H+Z"
+    assert survey_members("Y+L", ensemble) == ""

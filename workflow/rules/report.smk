@@ -1,0 +1,43 @@
+# The report: one page, and its tables and figures as files. `snakemake --report` bundles them.
+
+from ridgeflow.report.paths import ReportPaths, report_digest
+
+REPORT = ReportPaths(LAYOUT.root)
+
+
+report: "../report/workflow.rst"
+
+
+rule write_report:
+    input:
+        rules.summarise.output,
+    output:
+        report(str(REPORT.page), caption="../report/page.rst", category="Report"),
+        report(
+            directory(str(REPORT.tables)),
+            patterns=["{name}.csv", "{name}.tex"],
+            caption="../report/tables.rst",
+            category="Tables",
+        ),
+        report(
+            directory(str(REPORT.figures)),
+            patterns=["{name}.svg"],
+            caption="../report/figures.rst",
+            category="Figures",
+        ),
+        REPORT.page_without_prints,
+    log:
+        LAYOUT.log("report"),
+    params:
+        folder=str(LAYOUT.root),
+        code=report_digest(),
+    message:
+        "write the report"
+    script:
+        "../../scripts/write_report.py"
+
+
+rule report:
+    input:
+        rules.summary.input,
+        REPORT.page,
