@@ -8,11 +8,12 @@ from ridgeflow.sources import PACKAGE
 MAY_IMPORT = {
     "image": set(),
     "stages": {"image"},
-    "extractors": {"image", "stages"},
+    "extractors": {"image", "stages", "ridgenet"},
+    "ridgenet": {"image", "stages", "synthesis"},
     "synthesis": {"image", "stages"},
     "learning": set(),
     "classifiers": {"learning"},
-    "study": {"image", "stages", "extractors", "synthesis", "learning", "classifiers"},
+    "study": {"image", "stages", "ridgenet", "extractors", "synthesis", "learning", "classifiers"},
 }
 FOLDERS = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
 

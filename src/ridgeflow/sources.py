@@ -22,6 +22,8 @@ def source_digest(*modules: str) -> str:
         if path not in found:
             found.add(path)
             pending += _imported_files(path)
+    # A module's trained weights lie beside it, under its name.
+    found |= {weights for path in found if (weights := path.with_suffix(".npz")).is_file()}
     return hashlib.sha256(b"\0".join(_source(path) for path in sorted(found))).hexdigest()[:16]
 
 

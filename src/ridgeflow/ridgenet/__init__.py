@@ -1,0 +1,1 @@
+"""The convolutional network that ships trained, and how it is trained."""
