@@ -14,12 +14,13 @@ STORED_ONE = 127
 # Spreads of the changes at full strength. Lengths are blocks.
 TURN, WIDE_TURN, WIDE_TURN_CHANCE = np.radians(7), np.radians(38), 0.25
 LOG_SCALE = 0.09
-SHIFT = 3.0
+SHIFT = 3.6
 CROP_CHANCE = 0.35
 CROP_HALF_SIDE = (15, 25)
 BLOT_CHANCE = 0.45
-BLOT_RADIUS = (3, 11)
+BLOT_RADIUS = (3, 14)
 BLOTS = 3
+MAX_TANGLE = 1.6
 NOISE = 0.12
 
 
@@ -43,7 +44,13 @@ def augmented(
         for _ in range(rng.binomial(BLOTS, strength * BLOT_CHANCE)):
             # Smears and writing have a direction of their own; bare or clogged skin has none.
             flow = rng.uniform(0, 0.9) * np.exp(1j * rng.uniform(0, 2 * np.pi))
-            blot(target, *rng.uniform(0, SIDE, 2), *rng.uniform(*BLOT_RADIUS, 2), flow)
+            blot(
+                target,
+                *rng.uniform(0, SIDE, 2),
+                *rng.uniform(*BLOT_RADIUS, 2),
+                flow,
+                rng.uniform(0, MAX_TANGLE),
+            )
         top, left = rng.integers(0, SIDE, 2)
         roughen(
             target, grain[top:, left:], strength * rng.uniform(0, NOISE), strength * rng.uniform(-0.4, 0.8)
@@ -97,14 +104,17 @@ def move(
 
 
 @kernel
-def blot(target: Floats, row: float, column: float, height: float, width: float, flow: complex) -> None:
-    """Blend the foreground towards `flow`, within an ellipse of these half axes."""
+def blot(
+    target: Floats, row: float, column: float, height: float, width: float, flow: complex, tangle: float
+) -> None:
+    """Blend the foreground in an ellipse towards `flow`, made to wander by about `tangle` radians."""
     for i in range(max(0, int(row - height)), min(SIDE, int(row + height) + 1)):
         for j in range(max(0, int(column - width)), min(SIDE, int(column + width) + 1)):
             depth = 1 - ((i - row) / height) ** 2 - ((j - column) / width) ** 2
             share = min(max(1.5 * depth, 0.0), 1.0) * target[i, j, 2]
-            target[i, j, 0] += share * (flow.real - target[i, j, 0])
-            target[i, j, 1] += share * (flow.imag - target[i, j, 1])
+            vector = flow * np.exp(1j * tangle * (np.sin(0.7 * i + 0.3 * j) + np.sin(0.5 * j - 0.4 * i)))
+            target[i, j, 0] += share * (vector.real - target[i, j, 0])
+            target[i, j, 1] += share * (vector.imag - target[i, j, 1])
 
 
 @kernel

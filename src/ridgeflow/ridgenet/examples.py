@@ -22,19 +22,31 @@ from ridgeflow.synthesis.finger import lattice
 from ridgeflow.synthesis.patterns import draw_pattern
 from ridgeflow.synthesis.presets import DEFAULT, ROLLED, Preset
 from ridgeflow.synthesis.prints import class_cycle, synthesize
+from ridgeflow.synthesis.small_patterns import WITH_SMALL_PATTERNS
 
 SEED = 7001
+LOOP_CROSSINGS = 1.0
+"""Examiners count the ridges of a real small loop, which are more than its smooth flow crosses."""
 
 INKED = replace(
     ROLLED,
-    population=replace(ROLLED.population, class_counts=(5, 4, 5, 5, 5), waviness=Span(2, 9)),
+    population=replace(
+        ROLLED.population,
+        class_counts=(11, 5, 14, 14, 13),
+        loop_crossings=LOOP_CROSSINGS,
+        subtypes=WITH_SMALL_PATTERNS,
+        whorl_size=Span(70, 270, 170),
+        waviness=Span(2, 9),
+    ),
     handling=replace(ROLLED.handling, shift=30 + 26j, distortion=7),
 )
 SCANNED = replace(
     DEFAULT,
     population=replace(
         DEFAULT.population,
-        class_counts=(2, 2, 7, 7, 6),
+        class_counts=(2, 2, 9, 9, 8),
+        loop_crossings=1.5,
+        subtypes=WITH_SMALL_PATTERNS,
         period=Span(6.2, 10.5, 8),
         loop_size=Span(35, 230, 90),
         whorl_size=Span(70, 210, 110),

@@ -14,7 +14,7 @@ TENT_SIDE = 2.0
 """The angle is read this many periods to each side of the apex."""
 
 
-def examine(flow: Flow, period: float) -> int:
+def examine(flow: Flow, period: float, loop_crossings: float = LOOP_CROSSINGS) -> int:
     """The class of a finger whose ridges are `period` pixels apart."""
     if len(flow.deltas) > 1:
         return WHORL
@@ -22,7 +22,7 @@ def examine(flow: Flow, period: float) -> int:
     if not flow.deltas:
         return TENTED_ARCH if _apex_slope(flow, fold, period) >= TENT_SLOPE else ARCH
     crossed = ridges_crossed(flow, fold, period)
-    if abs(crossed) < LOOP_CROSSINGS:
+    if abs(crossed) < loop_crossings:
         return TENTED_ARCH
     return LEFT_LOOP if crossed > 0 else RIGHT_LOOP
 

@@ -14,7 +14,7 @@ from numpy.random import Generator
 from ridgeflow.classes import CLASS_NAMES, LEFT_LOOP, RIGHT_LOOP
 from ridgeflow.errors import InputError
 from ridgeflow.synthesis.chance import Span, Waves, either_sign
-from ridgeflow.synthesis.examiner import examine
+from ridgeflow.synthesis.examiner import LOOP_CROSSINGS, examine
 from ridgeflow.synthesis.flow import Flow, Fold
 
 UP, DOWN = -1j, 1j
@@ -40,6 +40,8 @@ class Population:
     whorl_size: Span
     """Distance from a whorl's middle to its deltas."""
     waviness: Span
+    loop_crossings: float = LOOP_CROSSINGS
+    """Periods between core and delta from which a pattern is a loop, and not a tented arch."""
 
 
 def draw_pattern(rng: Generator, label: int, population: Population, period: float) -> tuple[str, Flow]:
@@ -50,7 +52,7 @@ def draw_pattern(rng: Generator, label: int, population: Population, period: flo
     for _ in range(MAX_DRAWS):
         flow = replace(recipe(rng, population), waviness=radians(population.waviness.draw(rng)))
         flow = flow.mirrored() if mirror else flow
-        if examine(flow, period) == label:
+        if examine(flow, period, population.loop_crossings) == label:
             return recipe.__name__, flow
     raise InputError(f"these settings give no {recipe.__name__} that counts as a {CLASS_NAMES[label]}")
 
@@ -72,11 +74,11 @@ def upthrust(rng: Generator, population: Population) -> Flow:
 
 
 def tiny_loop(rng: Generator, population: Population) -> Flow:
-    return _loop(rng, size=Span(20, 75, 35).draw(rng), bearing=Span(5, 45).draw(rng))
+    return sized_loop(rng, size=Span(20, 75, 35).draw(rng), bearing=Span(5, 45).draw(rng))
 
 
 def loop(rng: Generator, population: Population) -> Flow:
-    return _loop(rng, population.loop_size.draw(rng), population.loop_bearing.draw(rng))
+    return sized_loop(rng, population.loop_size.draw(rng), population.loop_bearing.draw(rng))
 
 
 def nutant_loop(rng: Generator, population: Population) -> Flow:
@@ -113,14 +115,14 @@ SUBTYPES: Subtypes = (
 
 
 def _hump(rng: Generator, reach: float, flank: float) -> Flow:
-    axis = UP * _turn(Span(-25, 25).draw(rng))
+    axis = UP * clockwise(Span(-25, 25).draw(rng))
     fold = Fold(-max(reach, 0) * axis, axis, reach, flank)
     crease = fold.centre.imag + max(reach, 0) + Span(110, 260, 185).draw(rng)
     return _fingertip(rng, (fold,), crease, dome_x=0, dome_slope=Span(0.2, 1.1, 0.55).draw(rng))
 
 
-def _loop(rng: Generator, size: float, bearing: float) -> Flow:
-    delta = size * DOWN * _turn(-bearing)
+def sized_loop(rng: Generator, size: float, bearing: float) -> Flow:
+    delta = size * DOWN * clockwise(-bearing)
     # Small loops sit on a broad arch, and large ones fill the finger.
     widening = 70 - 0.38 * size + Span(-30, 30).draw(rng)
     fold = Fold.between(0j, delta, max(widening, -size / 6))
@@ -132,10 +134,10 @@ def _loop(rng: Generator, size: float, bearing: float) -> Flow:
 
 def _whorl(rng: Generator, population: Population, half_length: float, lean: float, inner: float) -> Flow:
     """Two cores `half_length` from the middle; `inner` below 1 draws the right delta in."""
-    upper = half_length * UP * _turn(lean)
+    upper = half_length * UP * clockwise(lean)
     size = population.whorl_size.draw(rng) + half_length / 3
-    left = size * Span(0.8, 1.25).draw(rng) * DOWN * _turn(Span(30, 72).draw(rng))
-    right = inner * size * Span(0.8, 1.25).draw(rng) * DOWN * _turn(-Span(30, 72).draw(rng))
+    left = size * Span(0.8, 1.25).draw(rng) * DOWN * clockwise(Span(30, 72).draw(rng))
+    right = inner * size * Span(0.8, 1.25).draw(rng) * DOWN * clockwise(-Span(30, 72).draw(rng))
     folds = (Fold.between(upper, right), Fold.between(-upper, left))
     crease = max(left.imag, right.imag) + Span(40, 170, 85).draw(rng)
     return _fingertip(rng, folds, crease, (left + right).real, dome_slope=Span(0.05, 0.7, 0.35).draw(rng))
@@ -157,6 +159,6 @@ def _fingertip(
     )
 
 
-def _turn(degrees: float) -> complex:
+def clockwise(degrees: float) -> complex:
     """Multiplying by this turns a point clockwise on screen."""
     return rect(1, radians(degrees))

@@ -1,0 +1,11 @@
+"""Make one shard of the network's training examples."""
+
+import sys
+
+from ridgeflow.ridgenet.examples import make_examples
+from ridgeflow.study.storage import write_arrays
+
+sys.stderr = open(snakemake.log[0], "w")
+
+inputs, labels = make_examples(snakemake.wildcards.kind, snakemake.params.fingers)
+write_arrays(snakemake.output[0], {"inputs": inputs, "labels": labels})

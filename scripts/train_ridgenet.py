@@ -1,0 +1,23 @@
+"""Train the network from scratch, and calibrate it on examples that it has not seen."""
+
+import logging
+import sys
+
+import numpy as np
+
+from ridgeflow.ridgenet.augmentation import augmented
+from ridgeflow.ridgenet.fitting import calibrated, train
+from ridgeflow.study.storage import read_arrays, write_arrays
+
+sys.stderr = open(snakemake.log[0], "w")
+logging.basicConfig(level=logging.INFO)
+
+shards = [read_arrays(path, "inputs", "labels") for path in snakemake.input.training]
+inputs, labels = map(np.concatenate, zip(*shards, strict=True))
+weights = train(inputs, labels, snakemake.params.steps, snakemake.params.seed)
+# Soiled and cropped, as real prints are harder than generated ones.
+held_out = augmented(
+    np.random.default_rng(snakemake.params.seed),
+    *read_arrays(snakemake.input.calibration, "inputs", "labels"),
+)
+write_arrays(snakemake.output[0], calibrated(weights, *held_out))

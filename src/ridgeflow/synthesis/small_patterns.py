@@ -1,0 +1,46 @@
+"""Small loops and whorls, which real fingers have more often than the calibrated presets do.
+
+They lie next to the tented arches, so a classifier that has not seen them takes them for those.
+"""
+
+from dataclasses import replace
+from math import radians
+
+from numpy.random import Generator
+
+from ridgeflow.synthesis import patterns
+from ridgeflow.synthesis.chance import Span
+from ridgeflow.synthesis.flow import Flow, Fold
+from ridgeflow.synthesis.patterns import DOWN, Population, Subtypes, clockwise, sized_loop
+
+
+def small_loop(rng: Generator, population: Population) -> Flow:
+    return sized_loop(rng, size=Span(22, 120, 45).draw(rng), bearing=Span(8, 65, 32).draw(rng))
+
+
+def pocket_in_loop(rng: Generator, population: Population) -> Flow:
+    """A loop whose innermost ridges close again just below the core."""
+    flow = sized_loop(rng, size=Span(50, 210, 90).draw(rng), bearing=Span(5, 55).draw(rng))
+    opening = DOWN * clockwise(Span(0, 60, 25).draw(rng))
+    core = Span(12, 60, 25).draw(rng) * opening
+    delta = core + Span(20, 100, 45).draw(rng) * opening * clockwise(Span(-10, 35).draw(rng))
+    twist = radians(Span(-20, 20).draw(rng))
+    return replace(
+        flow, folds=(*flow.folds, Fold.between(core, delta)), twist=twist, roundness=flow.roundness / 2
+    )
+
+
+_LOOPS = ((patterns.loop, 0.6), (small_loop, 0.33), (patterns.nutant_loop, 0.07))
+WITH_SMALL_PATTERNS: Subtypes = (
+    ((patterns.low_arch, 0.35), (patterns.high_arch, 0.65)),
+    ((patterns.upthrust, 0.55), (patterns.tiny_loop, 0.15), (patterns.angular_tent, 0.3)),
+    _LOOPS,
+    _LOOPS,
+    (
+        (patterns.plain_whorl, 0.3),
+        (patterns.elongated_whorl, 0.17),
+        (patterns.central_pocket, 0.12),
+        (patterns.double_loop, 0.23),
+        (pocket_in_loop, 0.18),
+    ),
+)

@@ -1,0 +1,44 @@
+# Training the shipped network from generated prints alone: `snakemake --cores N ridgenet`. It needs PyTorch.
+
+from ridgeflow.ridgenet import recipe as ridgenet_recipe
+from ridgeflow.sources import source_digest
+
+EXAMPLES = str(LAYOUT.root / "ridgenet" / "examples" / "{kind}-{shard}.npz")
+
+
+rule ridgenet_examples:
+    output:
+        EXAMPLES,
+    log:
+        LAYOUT.log("ridgenet_examples/{kind}-{shard}"),
+    params:
+        fingers=lambda wildcards: ridgenet_recipe.shard_fingers(int(wildcards.shard)),
+        source=lambda wildcards: source_digest("ridgeflow.ridgenet.examples"),
+    message:
+        "make {wildcards.kind} examples, shard {wildcards.shard}"
+    script:
+        "../../scripts/ridgenet_examples.py"
+
+
+rule ridgenet:
+    input:
+        training=[
+            EXAMPLES.format(kind=kind, shard=shard)
+            for kind, shards in ridgenet_recipe.TRAINING_SHARDS.items()
+            for shard in range(1, shards + 1)
+        ],
+        calibration=EXAMPLES.format(
+            kind=ridgenet_recipe.CALIBRATION_KIND, shard=ridgenet_recipe.CALIBRATION_SHARD
+        ),
+    output:
+        LAYOUT.root / "ridgenet" / "network.npz",
+    log:
+        LAYOUT.log("ridgenet"),
+    params:
+        steps=ridgenet_recipe.STEPS,
+        seed=ridgenet_recipe.SEED,
+        source=lambda wildcards: source_digest("ridgeflow.ridgenet.fitting"),
+    message:
+        "train ridgenet"
+    script:
+        "../../scripts/train_ridgenet.py"
