@@ -1,6 +1,6 @@
 """Compares C4.5 and the three SVMs with Weka's J48 and SMO, on features of generated prints.
 
-    python benchmarks/weka_agreement.py [--jar /usr/share/java/weka.jar] [--prints 3000]
+    python benchmarks/weka_agreement.py [--jar /usr/share/java/weka.jar] [--prints 2000]
 
 Needs Java and Weka 3.6, which is Debian's `weka` package. The first two thirds of the accepted prints train,
 and the rest test. Prints a Markdown table.
@@ -29,6 +29,8 @@ PEERS = {
 }
 EXTRACTORS = ("jain", "hong08", "shah")
 """With no nominal column, with a few, and with mostly nominal ones."""
+DECIMALS = 4
+"""J48 never cuts between values less than 1e-5 apart. Rounding leaves no such values."""
 
 
 def write_arff(path: Path, x: np.ndarray, y: np.ndarray, nominal: Mapping[int, int]) -> None:
@@ -40,44 +42,56 @@ def write_arff(path: Path, x: np.ndarray, y: np.ndarray, nominal: Mapping[int, i
     np.savetxt(path, np.column_stack([x, y]), "%.17g", ",", header="\n".join([*header, "@data"]), comments="")
 
 
-def weka_predictions(jar: Path, peer: list[str], train: Path, test: Path) -> tuple[np.ndarray, np.ndarray]:
-    """The predicted classes, and the probabilities to three decimals, among which a star marks the winner."""
-    command = ["java", "-cp", jar, *peer, "-t", train, "-T", test, "-p", "0", "-distribution"]
-    listing = subprocess.check_output(command, text=True)
-    rows = [cells.split(",") for cells in re.findall(r"\S*\*\S*", listing)]
-    winners = [[cell.startswith("*") for cell in row].index(True) for row in rows]
-    return np.array(winners), np.array([[float(cell.lstrip("*")) for cell in row] for row in rows])
-
-
-def compare(jar: Path, extractor: str, prints: int, folder: Path) -> None:
-    x, y = generated_features(extractor, prints)
-    nominal = load_method("extractor", extractor).nominal
-    cut = 2 * len(y) // 3
-    train, test = folder / "train.arff", folder / "test.arff"
-    write_arff(train, x[:cut], y[:cut], nominal)
-    write_arff(test, x[cut:], y[cut:], nominal)
-    for name, peer in PEERS.items():
-        scores = load_method("classifier", name).fit(x[:cut], y[:cut], nominal).predict_proba(x[cut:])
-        ours = scores.argmax(axis=1)
-        theirs, their_scores = weka_predictions(jar, peer, train, test)
-        print(
-            f"| {extractor} | {1 - len(y) / prints:.1%} | {name} | {np.sum(ours == theirs)} of {len(ours)} "
-            f"| {np.abs(scores - their_scores).max(axis=1).mean():.4f} "
-            f"| {np.mean(ours == y[cut:]):.1%} | {np.mean(theirs == y[cut:]):.1%} |",
-            flush=True,
+def run_weka(
+    jar: Path, name: str, x: np.ndarray, y: np.ndarray, cut: int, nominal: Mapping[int, int]
+) -> tuple[np.ndarray, str]:
+    """Weka's classes for the rows from `cut` on, and its description of the model that the others gave."""
+    java, (classifier, *options) = ["java", "-cp", jar], PEERS[name]
+    with tempfile.TemporaryDirectory() as folder:
+        train, test, model = (Path(folder) / file for file in ("train.arff", "test.arff", "model"))
+        write_arff(train, x[:cut], y[:cut], nominal)
+        write_arff(test, x[cut:], y[cut:], nominal)
+        description = subprocess.check_output(
+            [*java, classifier, "-t", train, "-no-cv", "-v", "-d", model, *options], text=True
         )
+        listing = subprocess.check_output([*java, classifier, "-l", model, "-T", test, "-p", "0"], text=True)
+    return np.array(re.findall(r"\d:\d +\d:(\d)", listing), int), description
+
+
+def compare(jar: Path, extractor: str, prints: int) -> None:
+    x, y = generated_features(extractor, prints)
+    nominal, cut = load_method("extractor", extractor).nominal, 2 * len(y) // 3
+    for name in PEERS:
+        model = load_method("classifier", name).fit(x[:cut], y[:cut], nominal)
+        ours = model.predict(x[cut:])
+        theirs, description = run_weka(jar, name, x, y, cut, nominal)
+        cells = [
+            f"{np.sum(ours == theirs)} of {len(ours)}",
+            *(f"{np.mean(found == y[cut:]):.1%}" for found in (ours, theirs)),
+        ]
+
+        # The control takes away the one known difference, to show that there is no other.
+        if name == "c45":
+            rounded = x.round(DECIMALS)
+            ours = model.fit(rounded[:cut], y[:cut], nominal).predict(rounded[cut:])
+            theirs, _ = run_weka(jar, name, rounded, y, cut, nominal)
+        else:
+            slopes, intercepts = np.array(re.findall(r"pred +(\S+)\s+Intercept +(\S+)", description), float).T
+            model.slopes_, model.intercepts_ = -slopes, intercepts  # Weka's outputs favour the second class.
+            ours = model.predict(x[cut:])
+        cells.append(f"{np.sum(ours == theirs)} of {len(ours)}")
+        print("|", " | ".join([extractor, f"{1 - len(y) / prints:.1%}", name, *cells]), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--jar", type=Path, default=Path("/usr/share/java/weka.jar"))
-    parser.add_argument("--prints", type=int, default=3000)
+    parser.add_argument("--prints", type=int, default=2000)
     arguments = parser.parse_args()
-    print("| Features | Rejected | Classifier | Same class | Score gap | Accuracy | Weka's accuracy |")
+    print("| Features | Rejected | Classifier | Same class | Accuracy | Weka's | Same class in the control |")
     print("|---" * 7 + "|")
-    with tempfile.TemporaryDirectory() as folder:
-        for extractor in EXTRACTORS:
-            compare(arguments.jar, extractor, arguments.prints, Path(folder))
+    for extractor in EXTRACTORS:
+        compare(arguments.jar, extractor, arguments.prints)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from ridgeflow.catalogue import load_method, method_names
 from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
+from ridgeflow.learning.estimator import Classifier
 from ridgeflow.learning.fold import predict_fold
 
 NAMES = method_names("classifier")
@@ -21,6 +22,13 @@ pytestmark = pytest.mark.parametrize("name", NAMES)
 
 def build(name):
     return load_method("classifier", name, **QUICK_SETTINGS.get(name, {}))
+
+
+def build_own(name):
+    """For promises that a classifier taken from another library does not make."""
+    if not isinstance(model := build(name), Classifier):
+        pytest.skip("not a subclass of Classifier")
+    return model
 
 
 def blobs(labels, seed=0):
@@ -51,7 +59,7 @@ def bundled():
 
 
 def test_is_a_scikit_learn_classifier(name):
-    check_estimator(build(name), on_skip=None)
+    check_estimator(build_own(name), on_skip=None)
 
 
 @pytest.mark.parametrize("nominal", [NOMINAL, {}])
@@ -59,9 +67,12 @@ def test_learns_separate_classes(name, nominal):
     assert np.mean(scores(name, *TRAIN, TEST[0], nominal).argmax(axis=1) == TEST[1]) >= 0.95
 
 
-def test_same_scores_alone_bundled_and_as_an_estimator(name, bundled):
+def test_same_scores_alone_as_bundled(name, bundled):
     np.testing.assert_array_equal(scores(name, *TRAIN, TEST[0], seed=3), bundled[name].scores)
-    model = build(name)
+
+
+def test_same_scores_as_an_estimator(name, bundled):
+    model = build_own(name)
     if "random_state" in model.get_params():
         model.set_params(random_state=3)
     model = clone(model).fit(*TRAIN, nominal=NOMINAL)
@@ -128,11 +139,11 @@ def test_inputs_are_left_alone(name):
 
 def test_a_fitted_model_keeps_no_gram_matrix(name):
     x, y = blobs(np.arange(600) % 5)
-    assert len(pickle.dumps(build(name).fit(x, y, nominal=NOMINAL))) < len(x) ** 2
+    assert len(pickle.dumps(build_own(name).fit(x, y, nominal=NOMINAL))) < len(x) ** 2
 
 
 @pytest.mark.parametrize("value", [-1, "many", None, float("nan")])
 def test_every_bad_setting_is_named(name, value):
-    for setting in build(name).get_params().keys() - {"random_state"}:
+    for setting in build_own(name).get_params().keys() - {"random_state"}:
         with pytest.raises(InputError, match=f"{setting} must be"):
             build(name).set_params(**{setting: value}).fit(*TRAIN)

@@ -89,11 +89,9 @@ def train_machine(
 
 def _most_free(similarity: Similarity, space: Space) -> int:
     """A linear machine ends with about one free weight per axis, and crawls unless they move together."""
-    return (
-        min(2 * max(space.points.shape[1], WORKING_SET), MOST_FREE)
-        if similarity.kind == LINEAR
-        else WORKING_SET
-    )
+    if similarity.kind != LINEAR:
+        return WORKING_SET
+    return min(2 * max(space.points.shape[1], WORKING_SET), MOST_FREE)
 
 
 def _working_set(rising: Floats, falling: Floats, most_free: int) -> Integers:
