@@ -4,7 +4,7 @@ import itertools
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -36,12 +36,14 @@ class SyntheticPrint:
     @property
     def cores(self) -> Floats:
         """[point, (x, y)] in pixels, of the cores that lie in the print."""
-        return self._visible(self.finger.flow.cores)
+        xy, visible, is_core = self._singular_points
+        return xy[visible & is_core]
 
     @property
     def deltas(self) -> Floats:
         """[point, (x, y)] in pixels, of the deltas that lie in the print."""
-        return self._visible(self.finger.flow.deltas)
+        xy, visible, is_core = self._singular_points
+        return xy[visible & ~is_core]
 
     def mask(self, block: int = 1) -> Mask:
         """Whether the skin touches at the centre of each whole block of `block` × `block` pixels."""
@@ -63,11 +65,15 @@ class SyntheticPrint:
     def _touches(self, pixels: Array) -> Mask:
         return self.placement.depth(self.placement.to_finger(pixels)) > 0
 
-    def _visible(self, points: list[complex]) -> Floats:
-        pixels = self.placement.to_image(np.array(points, complex))
+    @cached_property
+    def _singular_points(self) -> tuple[Floats, Mask, Mask]:
+        """Each point's place in the image, whether it lies in the print, and whether it is a core."""
+        flow = self.finger.flow
+        points = np.array(flow.cores + flow.deltas, complex)
+        pixels = self.placement.to_image(points)
         xy = np.column_stack([pixels.real, pixels.imag])
         in_frame = ((xy >= 0) & (xy <= np.array(self.image.shape[::-1]) - 1)).all(axis=1)
-        return xy[in_frame & self._touches(pixels)]
+        return xy, in_frame & (self.placement.depth(points) > 0), np.arange(len(points)) < len(flow.cores)
 
 
 def synthesize(preset: str | Preset, finger: int, impression: int = 0, seed: int = 0) -> SyntheticPrint:
