@@ -60,9 +60,8 @@ def main() -> None:
     names = method_names("extractor")
     runs = {name: [name] for name in names} | {"the survey's fourteen": [n for n in names if n != "ridgenet"]}
     baseline = baseline_milliseconds(images)
-    print(
-        f"| Extractor | ms per print | Share of the baseline |\n|---|---|---|\n| baseline | {baseline:.2f} | 1 |"
-    )
+    print("| Extractor | ms per print | Share of the baseline |\n|---|---|---|")
+    print(f"| baseline | {baseline:.2f} | 1 |")
     with threadpool_limits(1):
         for title, members in runs.items():
             taken = milliseconds(images, members)

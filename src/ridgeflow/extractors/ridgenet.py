@@ -1,11 +1,13 @@
 """Our own method: a small convolutional network on the orientation field, trained on generated prints."""
 
+import math
 from dataclasses import dataclass
+from typing import Any
 
 from ridgeflow.arrays import Floats
 from ridgeflow.classes import CLASSES
 from ridgeflow.extractors._base import Extractor
-from ridgeflow.ridgenet.inputs import network_input
+from ridgeflow.ridgenet.inputs import SHAPE, network_input
 from ridgeflow.ridgenet.network import probabilities, shipped_weights
 from ridgeflow.stages.fingerprint import Fingerprint
 
@@ -15,12 +17,23 @@ class RidgeNet(Extractor):
     trained = False
     fixed = True
 
+    fit: bool = False
+    """Fine-tune the shipped weights on each training fold. The features are then the network's input."""
+
     @property
     def size(self) -> int:
-        return len(CLASSES)
+        return math.prod(SHAPE) if self.fit else len(CLASSES)
 
     def features(self, fingerprint: Fingerprint) -> Floats:
-        return probabilities(shipped_weights(), network_input(fingerprint)[None])[0]
+        inputs = network_input(fingerprint)
+        return inputs.ravel() if self.fit else probabilities(shipped_weights(), inputs[None])[0]
+
+    def fold_stage(self) -> Any:
+        if not self.fit:
+            return None
+        from ridgeflow.ridgenet.fitting import FineTuner
+
+        return FineTuner()
 
 
 METHOD = RidgeNet

@@ -1,4 +1,4 @@
-"""The generated examples on which the shipped network is trained. Their presets and fingers are not the study's."""
+"""The shipped network's training examples. Their presets and fingers are not the study's."""
 
 from collections.abc import Callable
 from contextlib import suppress

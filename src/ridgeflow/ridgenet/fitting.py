@@ -1,17 +1,19 @@
 """Trains the network with PyTorch, on one thread so that a seed fixes the result."""
 
 import logging
+from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
+from sklearn.base import BaseEstimator, TransformerMixin
 
 from ridgeflow.arrays import Array, Floats, Integers
 from ridgeflow.classes import CLASSES, MIRRORED
 from ridgeflow.errors import InputError
 from ridgeflow.ridgenet.augmentation import augmented, stored
-from ridgeflow.ridgenet.inputs import CHANNELS
-from ridgeflow.ridgenet.network import LAYERS, Weights, logits
+from ridgeflow.ridgenet.inputs import CHANNELS, SHAPE
+from ridgeflow.ridgenet.network import LAYERS, Weights, logits, probabilities, shipped_weights
 
 try:
     import torch
@@ -83,6 +85,20 @@ def fine_tune(weights: Weights, inputs: Floats, labels: Integers, seed: int) -> 
     return _optimised(
         Network.holding(weights), stored(inputs), labels, steps, TUNING_RATE, TUNING_STRENGTH, seed
     )
+
+
+class FineTuner(TransformerMixin, BaseEstimator):
+    """From flattened inputs to probabilities, by the shipped network tuned to the training prints."""
+
+    def __init__(self, random_state: int = 0) -> None:
+        self.random_state = random_state
+
+    def fit(self, x: Floats, y: Integers) -> Self:
+        self.weights_ = fine_tune(shipped_weights(), x.reshape(-1, *SHAPE), y, self.random_state)
+        return self
+
+    def transform(self, x: Floats) -> Floats:
+        return probabilities(self.weights_, x.reshape(-1, *SHAPE))
 
 
 def calibrated(weights: Weights, inputs: Floats, labels: Integers) -> Weights:

@@ -1,4 +1,4 @@
-"""Runs the network with NumPy alone: 3×3 convolutions with ReLU, pooling over the whole map, and a linear layer."""
+"""Runs the network without PyTorch: 3×3 convolutions with ReLU, global pooling, and a linear layer."""
 
 from functools import cache
 from pathlib import Path
@@ -16,8 +16,8 @@ LAYERS = ((16, 2), (16, 1), (32, 2), (32, 1), (64, 2), (64, 1), (96, 2), (96, 1)
 SHIPPED = Path(__file__).with_suffix(".npz")
 
 Weights = dict[str, Floats]
-"""`kernelK` [3, 3, in, out] and `biasK` for each layer; `head` [means then maxima, class] and `head_bias`; and
-`priors`, the class shares under which the probabilities are calibrated."""
+"""`kernelK` [3, 3, in, out] and `biasK` for each layer; `head` [means then maxima, class] and `head_bias`;
+and `priors`, the class shares under which the probabilities are calibrated."""
 
 
 def weight_shapes() -> dict[str, tuple[int, ...]]:
