@@ -23,5 +23,5 @@ dependencies:
   - tabulate
   - threadpoolctl
   - pip:
-      # This checkout, with what conda-forge lacks: Snakemake and wsq.
+      # This checkout, with Snakemake and its other dependencies from PyPI.
       - --editable ..

@@ -46,7 +46,8 @@ def test_the_default_config_is_the_surveys_study(tmp_path):
     for database in plan.databases.values():
         assert [finger for recipe in database.recipes for finger in recipe.fingers] == list(range(10_000))
     assert list(plan.methods) == method_names("extractor")
-    assert sum(len(pairing.classifiers) for pairing in plan.methods.values()) == 98  # the cells of Table 6
+    cells = sum(len(pairing.classifiers) for name, pairing in plan.methods.items() if name != "ridgenet")
+    assert cells == 98  # as in Table 6
     assert list(plan.members) == ["H", "L", "Z", "C"]
     assert "no NIST-4 results" in plan.notes[0]
 

@@ -135,7 +135,9 @@ def test_a_new_classifier_runs_alone(project):
 
 def test_one_method_can_be_forced_and_fewer_methods_cost_nothing(project):
     assert project.snakemake("summary", "--forcerun", "classify_toy_trained") == {"toy_guess": FOLDS}
+    (project.output / "report.html").write_text("of the earlier results")
     assert project.snakemake("summary", extractors="toy_rules") == {}
+    assert not (project.output / "report.html").exists()
     assert load_run(project.output).methods == [("toy_rules", "fixed")]
 
 

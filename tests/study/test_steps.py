@@ -38,23 +38,27 @@ def predict(tmp_path, monkeypatch):
         nominal = ()
         fold_stage = Stage
 
+        def fixed_scores(features):
+            return np.tile(features, 5)
+
     def load(kind, name, load_method=predictions.load_method):
         return Extractor if kind == "extractor" else load_method(kind, name)
 
-    def run(fold, rejected):
+    def run(fold, rejected, classifier="5nn_euclidean"):
         folds, shard, output = (str(tmp_path / name) for name in ("folds.json", "x.npz", "y.npz"))
         write_json(folds, {"class": list("AW" * 6), "left_out": [""] * 11 + ["rare_class"], "fold": fold})
         reasons = ["blank" * (row in rejected) for row in range(12)]
         write_arrays(shard, {"features": np.arange(12.0)[:, None], "reasons": reasons})
-        predictions.predict_database(folds, [shard], method("numbers"), {output: method("5nn_euclidean")}, 0)
+        predictions.predict_database(folds, [shard], method("numbers"), {output: method(classifier)}, 0)
         return np.flatnonzero(np.isfinite(read_arrays(output, "scores")[0][:, 0])).tolist(), fitted
 
     monkeypatch.setattr(predictions, "load_method", load)
     return run
 
 
-def test_a_fold_stage_sees_only_accepted_training_prints(predict):
-    scored, fitted = predict([0] * 6 + [1] * 5 + [-1], rejected=[2])
+@pytest.mark.parametrize("classifier", ["5nn_euclidean", "fixed"])
+def test_a_fold_stage_sees_only_accepted_training_prints(predict, classifier):
+    scored, fitted = predict([0] * 6 + [1] * 5 + [-1], rejected=[2], classifier=classifier)
     assert fitted == [[6, 7, 8, 9, 10], [0, 1, 3, 4, 5]]
     assert scored == [0, 1, 3, 4, 5, 6, 7, 8, 9, 10]
 

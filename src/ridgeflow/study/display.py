@@ -29,7 +29,8 @@ def results_text(folder: Path) -> str:
     record = read_json(layout.record)
     with layout.table("summary").open(encoding="utf-8") as file:  # pandas would double a warm rerun's time
         summary = list(csv.DictReader(file))
-    parts = [f"Results are in {folder}", *record["notes"]]
+    report = f"; open {layout.report_page} for the report" if layout.report_page.exists() else ""
+    parts = [f"Results are in {folder}{report}", *record["notes"]]
     for name, database in record["databases"].items():
         rows = [row for row in summary if row["database"] == name]
         lines = _description(name, database, record["settings"]["folds"])

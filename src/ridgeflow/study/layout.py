@@ -30,6 +30,14 @@ class Layout:
         return self.root / "predictions"
 
     @property
+    def report_page(self) -> Path:
+        return self.root / "report.html"
+
+    @property
+    def report_folder(self) -> Path:
+        return self.root / "report"
+
+    @property
     def work(self) -> Path:
         return self.root / "work"
 
@@ -70,8 +78,8 @@ class Layout:
             self.record,
             self.all_scores,
             self.work,
-            self.root / "report",
-            self.root / "report.html",
+            self.report_folder,
+            self.report_page,
         ):
             if path.exists():
                 raise InputError(

@@ -46,26 +46,27 @@ def _parts(
     seed: int,
 ) -> Iterator[tuple[str, Mask, Floats, float]]:
     """(output, the prints scored, their scores, seconds), for each classifier and fold."""
-    tested = accepted & (fold != NEVER_TESTED)
-    classifiers = {}
-    for path, method in outputs.items():
-        if method.name == FIXED:
-            yield path, tested, extractor.fixed_scores(features[tested]), 0.0
-        else:
-            classifiers[path] = load_method("classifier", method.name, **method.settings)
-    if not classifiers:
-        return
-    from ridgeflow.learning.fold import predict_fold  # fixed rules need not wait for scikit-learn
-
-    for number in np.unique(fold[tested]):
+    verdicts = [path for path, method in outputs.items() if method.name == FIXED]
+    classifiers = {
+        path: load_method("classifier", method.name, **method.settings)
+        for path, method in outputs.items()
+        if method.name != FIXED
+    }
+    for number in np.unique(fold[accepted & (fold != NEVER_TESTED)]):
         train, test = accepted & (fold != number), accepted & (fold == number)
-        if len(np.unique(labels[train])) < 2:
-            continue
+        can_learn = len(np.unique(labels[train])) > 1
         start = perf_counter()
         x_train, x_test = features[train], features[test]
         if (stage := extractor.fold_stage()) is not None:
+            if not can_learn:
+                continue
             x_train, x_test = stage.fit_transform(x_train, labels[train]), stage.transform(x_test)
-        share = (perf_counter() - start) / len(classifiers)
-        results = predict_fold(classifiers, x_train, labels[train], x_test, extractor.nominal, seed)
-        for path, result in results.items():
-            yield path, test, result.scores, result.seconds + share
+        share = (perf_counter() - start) / len(outputs)
+        for path in verdicts:
+            yield path, test, extractor.fixed_scores(x_test), share
+        if classifiers and can_learn:
+            from ridgeflow.learning.fold import predict_fold  # fixed rules need not wait for scikit-learn
+
+            results = predict_fold(classifiers, x_train, labels[train], x_test, extractor.nominal, seed)
+            for path, result in results.items():
+                yield path, test, result.scores, result.seconds + share

@@ -1,6 +1,7 @@
 """Gathers a study's working files into its results, which need nothing else to be read."""
 
 import platform
+import shutil
 from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.metadata import version
@@ -30,7 +31,7 @@ DETECTOR_COLUMNS = (
 
 def summarise(plan: Plan) -> None:
     layout = plan.layout
-    remove_superseded([plan.stamp])
+    _withdraw_earlier_results(plan)
     record = _record(plan) | {"databases": {name: _store(plan, one) for name, one in plan.databases.items()}}
     run = Run(layout.root, record)
     timings = [
@@ -51,17 +52,19 @@ def summarise(plan: Plan) -> None:
         write_table(layout.scores(name).with_suffix(".csv"), verdict_sheet(run, name))
     write_json(layout.record, record, indent=1)
     plan.stamp.touch()
-    _tidy(plan)
+    in_work = [path.relative_to(layout.work) for path in plan.working_files()]
+    remove_superseded(layout.work / part for path in in_work for part in (path, *path.parents[:-1]))
 
 
-def _tidy(plan: Plan) -> None:
-    """Remove the results of databases that have left the study, and working files that are out of date."""
+def _withdraw_earlier_results(plan: Plan) -> None:
+    """Remove what this run would not overwrite: the report, and the results of other databases."""
     layout = plan.layout
+    remove_superseded([plan.stamp])
+    layout.report_page.unlink(missing_ok=True)
+    shutil.rmtree(layout.report_folder, ignore_errors=True)
     for scores in set(layout.all_scores.glob("*.npz")) - set(plan.result_files()):
         scores.unlink()
         scores.with_suffix(".csv").unlink(missing_ok=True)
-    in_work = [path.relative_to(layout.work) for path in plan.working_files()]
-    remove_superseded(layout.work / part for path in in_work for part in (path, *path.parents[:-1]))
 
 
 def _record(plan: Plan) -> dict[str, Any]:
