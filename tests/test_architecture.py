@@ -14,6 +14,7 @@ MAY_IMPORT = {
     "learning": set(),
     "classifiers": {"learning"},
     "study": {"image", "stages", "ridgenet", "extractors", "synthesis", "learning", "classifiers"},
+    "classification": {"image", "stages", "ridgenet", "learning", "study"},
 }
 FOLDERS = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
 

@@ -7,10 +7,10 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from ridgeflow.commands import study, synthesize
+from ridgeflow.commands import classify, show, study, synthesize, train
 from ridgeflow.errors import InputError
 
-COMMANDS = (study, synthesize)
+COMMANDS = (classify, show, train, study, synthesize)
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 

@@ -15,9 +15,13 @@ MIN_SIDE = 48
 """Pixels at 500 dpi: about five ridges."""
 
 
-def to_standard_dpi(image: Gray, dpi: float) -> Gray:
+def check_dpi(dpi: float) -> None:
     if not DPI_RANGE[0] <= dpi <= DPI_RANGE[1]:
         raise InputError(f"dpi must be from {DPI_RANGE[0]} to {DPI_RANGE[1]}, not {dpi}")
+
+
+def to_standard_dpi(image: Gray, dpi: float) -> Gray:
+    check_dpi(dpi)
     height, width = (round(side * STANDARD_DPI / dpi) for side in image.shape)
     check_size(width, height)
     if min(width, height) < MIN_SIDE:

@@ -1,9 +1,11 @@
 """Files and arrays to 8-bit grey."""
 
+import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import wsq  # noqa: F401  (registers the format with Pillow)
@@ -11,24 +13,41 @@ from PIL import ExifTags, Image, ImageOps
 
 from ridgeflow.arrays import Array, Gray
 from ridgeflow.errors import InputError, Rejected
+from ridgeflow.image.transactions import (
+    TRANSACTION_SUFFIXES,
+    FingerRecord,
+    finger_records,
+    is_transaction,
+    split_record,
+)
+from ridgeflow.image.wsq_decoding import decode_wsq
 
 # Only these decoders see a file, whatever its suffix: some of Pillow's others start outside programs.
 FORMATS = ("PNG", "TIFF", "BMP", "JPEG", "JPEG2000", "PPM", "WEBP", "WSQ")
-IMAGE_SUFFIXES = frozenset(
-    {".png", ".tif", ".tiff", ".bmp", ".jpg", ".jpeg", ".jp2", ".pgm", ".pbm", ".ppm", ".webp", ".wsq"}
-)
+IMAGE_SUFFIXES = TRANSACTION_SUFFIXES | {
+    *(".png", ".tif", ".tiff", ".bmp", ".jpg", ".jpeg", ".webp", ".wsq"),
+    *(".jp2", ".j2k", ".jpf", ".jpx", ".pgm", ".pbm", ".ppm", ".pnm"),
+}
 MAX_PIXELS = 25_000_000
+RAW_MODES = {8: "L", 16: "I;16B", 24: "RGB"}
+"""Pillow's names for uncompressed records, by bits per pixel."""
+
+Source = str | Path | FingerRecord
+"""An image file, `card.an2#3` for a transaction's third finger image, or such a record itself."""
 
 
-def read_image(path: str | Path) -> Gray:
-    with _opened(path) as image:
+def read_image(source: Source) -> Gray:
+    with _opened(source) as image:
+        if image.format == "WSQ" and (file := getattr(image, "fp", None)):
+            file.seek(0)
+            return np.array(decode_wsq(file.read(), image.size))
         ImageOps.exif_transpose(image, in_place=True)
         return _flattened(image)
 
 
-def image_size(path: str | Path) -> tuple[int, int]:
+def image_size(source: Source) -> tuple[int, int]:
     """Width and height as displayed, from the header alone."""
-    with _opened(path) as image:
+    with _opened(source) as image:
         # The base method, as the PNG reader's own would decode the pixels to look behind them.
         on_its_side = Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
         # The TIFF reader has turned its size already.
@@ -59,12 +78,19 @@ def check_size(width: int, height: int) -> None:
 
 
 @contextmanager
-def _opened(path: str | Path) -> Iterator[Image.Image]:
+def _opened(source: Source) -> Iterator[Image.Image]:
     try:
+        source = resolved(source)
+        if isinstance(source, FingerRecord) and source.raw_bits is not None:
+            check_size(*source.size)
+            if source.raw_bits not in RAW_MODES:
+                raise ValueError(f"{source.raw_bits} bits a pixel")
+            yield Image.frombytes(RAW_MODES[source.raw_bits], source.size, source.data)
+            return
         # Given a path, Pillow maps raw TIFFs into memory, and then scrambles those with an orientation tag.
         with (
             warnings.catch_warnings(action="ignore"),
-            Path(path).open("rb") as file,
+            _as_file(source) as file,
             Image.open(file, formats=FORMATS) as image,
         ):
             check_size(*image.size)
@@ -77,6 +103,24 @@ def _opened(path: str | Path) -> Iterator[Image.Image]:
         raise Rejected("unreadable image: not in a known format") from error
     except Exception as error:  # Decoders fail on damaged files in many ways.
         raise Rejected(f"unreadable image: {getattr(error, 'strerror', None) or error}") from error
+
+
+def resolved(source: Source) -> Source:
+    """The record itself for a name in a transaction; any other source as it is."""
+    if isinstance(source, FingerRecord) or not is_transaction(split_record(source)[0]):
+        return source
+    file, number = split_record(source)
+    records = finger_records(file)
+    if number is None and len(records) == 1:
+        return records[0]
+    if number is None or not 1 <= number <= len(records):
+        count = len(records)
+        raise Rejected(f"transaction of {count} finger images: choose one, as in {Path(file).name}#1")
+    return records[number - 1]
+
+
+def _as_file(source: Source) -> IO[bytes]:
+    return io.BytesIO(source.data) if isinstance(source, FingerRecord) else Path(source).open("rb")
 
 
 def _flattened(image: Image.Image) -> Gray:

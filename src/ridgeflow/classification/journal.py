@@ -1,0 +1,84 @@
+"""An output file that is written chunk by chunk, and that a later run can take up after a kill.
+
+Rows go to `NAME.partial`, which becomes `NAME` when complete. After each chunk, `NAME.journal` gets a
+line with the size of its rows, their checksum, and a key of the settings and the chunk's files.
+"""
+
+import fcntl
+import hashlib
+import os
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from ridgeflow.errors import InputError
+from ridgeflow.image.transactions import split_record
+
+
+class Journal:
+    def __init__(self, output: Path, settings: str) -> None:
+        self.output, self.settings = output, settings
+        self.rows_path, self.log_path = (Path(f"{output}.{ending}") for ending in ("partial", "journal"))
+        self.resumed = 0
+        """Files whose rows an earlier run wrote."""
+
+    def __enter__(self) -> Self:
+        self.output.parent.mkdir(parents=True, exist_ok=True)
+        self.log = self.log_path.open("a+b")
+        try:
+            # This kind of lock does not pass to worker processes, so it ends with the run.
+            fcntl.lockf(self.log, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            self.log.close()
+            raise InputError(f"another run is writing {self.output}") from None
+        self.rows = self.rows_path.open("a+b")
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        with self.log, self.rows:
+            if kind is None:
+                os.fsync(self.rows.fileno())
+                self.rows_path.replace(self.output)
+                self.log_path.unlink()
+
+    def resume(self, chunks: Iterator[list[str]]) -> Iterator[list[str]]:
+        """Keep the leading chunks whose files and rows are as they were, and return the others."""
+        self.log.seek(0)
+        self.rows.seek(0)
+        kept_log = kept_rows = 0
+        for chunk in chunks:
+            line = self.log.readline()
+            size = line.partition(b" ")[0]
+            if not (size.isdigit() and line == self._line(self.key(chunk), self.rows.read(int(size)))):
+                chunks = chain([chunk], chunks)
+                break
+            kept_log, kept_rows = self.log.tell(), self.rows.tell()
+            self.resumed += len(chunk)
+        for file, size_kept in ((self.log, kept_log), (self.rows, kept_rows)):
+            file.seek(size_kept)
+            file.truncate()
+        return chunks
+
+    def append(self, key: str, rows: bytes) -> None:
+        for file, data in ((self.rows, rows), (self.log, self._line(key, rows))):
+            file.write(data)
+            file.flush()
+
+    def key(self, files: list[str]) -> str:
+        """Take it before the files are read, so that an edit in between is noticed."""
+        return hashlib.sha256(ascii([self.settings, *map(file_state, files)]).encode()).hexdigest()[:16]
+
+    @staticmethod
+    def _line(key: str, rows: bytes) -> bytes:
+        return f"{len(rows)} {zlib.crc32(rows)} {key}\n".encode()
+
+
+def file_state(name: str) -> tuple[object, ...]:
+    try:
+        status = Path(split_record(name)[0]).stat()
+    except OSError:
+        return (name,)
+    return name, status.st_size, status.st_mtime_ns, status.st_ctime_ns

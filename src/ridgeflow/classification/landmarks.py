@@ -1,0 +1,53 @@
+"""The cores and deltas that go with a verdict."""
+
+import numpy as np
+
+from ridgeflow.classes import ARCH, LEFT_LOOP, RIGHT_LOOP, WHORL
+from ridgeflow.ridgenet.inputs import network_flow
+from ridgeflow.stages.filtering import blur
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.stages.poincare import poincare_points
+from ridgeflow.stages.points import Point, SingularPoints, in_order
+from ridgeflow.stages.segmentation import shrunk
+from ridgeflow.stages.symmetry import polar_window
+
+SMOOTHING = 1.0
+WINDOW_SIGMA = 2.5
+RIM = 1
+"""All in blocks of the flow."""
+MIN_STRENGTH = 0.25
+SIDE_TOLERANCE = 16
+"""Pixels by which a loop's delta may lie on the wrong side of the core, as a turn of the print puts it."""
+
+_WEIGHT, _RADIUS, _ANGLE = polar_window(WINDOW_SIGMA)
+_CORE_SHAPE = (_WEIGHT * _RADIUS * np.exp(1j * _ANGLE) / (_WEIGHT * _RADIUS).sum()).astype(np.complex64)
+_REACH = len(_WEIGHT) // 2
+
+
+def landmarks(fingerprint: Fingerprint, label: int) -> SingularPoints:
+    """The clearest Poincaré points, no more than the class has. One that is not seen is not made up."""
+    if label == ARCH:
+        return SingularPoints((), ())
+    flow = network_flow(fingerprint)
+    smoothed = flow.holding(blur(flow.values, SMOOTHING))
+    candidates = poincare_points(smoothed, shrunk(flow.values != 0, RIM))
+    framed = np.zeros(np.add(flow.values.shape, 2 * _REACH), np.complex64)
+    framed[_REACH:-_REACH, _REACH:-_REACH] = flow.values
+
+    def clearest(points: tuple[Point, ...], shape: np.ndarray) -> list[Point]:
+        rated = []
+        for point in points:
+            row, column = map(round, flow.cell(point.x, point.y))
+            around = framed[row : row + len(shape), column : column + len(shape)]
+            rated.append(point._replace(confidence=abs(np.vdot(shape, around))))
+        return sorted(
+            (one for one in rated if one.confidence > MIN_STRENGTH), key=lambda one: -one.confidence
+        )
+
+    count = 2 if label == WHORL else 1
+    cores = clearest(candidates.cores, _CORE_SHAPE)[:count]
+    deltas = clearest(candidates.deltas, _CORE_SHAPE.conj())
+    if cores and label in (LEFT_LOOP, RIGHT_LOOP):
+        side = 1 if label == LEFT_LOOP else -1
+        deltas = [delta for delta in deltas if side * (delta.x - cores[0].x) > -SIDE_TOLERANCE]
+    return in_order(cores, deltas[:count])

@@ -1,0 +1,82 @@
+"""Model files: a NumPy archive of plain arrays, one of which is a JSON header. Loading runs no code."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ridgeflow.arrays import Array
+from ridgeflow.classes import CLASSES
+from ridgeflow.classification.models import RIDGENET, Model, NetworkModel
+from ridgeflow.errors import InputError
+from ridgeflow.files import atomic
+from ridgeflow.ridgenet.network import check_weights, shipped_weights
+
+FORMAT, VERSION = "ridgeflow model", 1
+SURVEY = "survey"
+SURVEY_ARRAYS = ("features", "labels", "calibration", "priors")
+MAX_BYTES = 2_000_000_000
+"""Unpacked."""
+OWNER_ONLY = 0o600
+
+
+def save_model(path: str | Path, model: Any) -> None:
+    """Only its owner may read the file, as it is derived from people's prints."""
+    header: dict[str, Any] = {"format": FORMAT, "version": VERSION, "kind": RIDGENET}
+    if isinstance(model, NetworkModel):
+        arrays = model.weights
+    else:
+        header |= {"kind": SURVEY, "recipe": asdict(model.recipe)}
+        arrays = {name: getattr(model, name) for name in SURVEY_ARRAYS}
+    with atomic(path) as partial:
+        partial.touch(OWNER_ONLY)
+        with partial.open("wb") as file:
+            np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **arrays)
+
+
+def load_model(path: str | Path | None = None) -> Model:
+    """The model in a file, or else the shipped one."""
+    if path is None:
+        return NetworkModel(shipped_weights())
+    try:
+        return _model(*_contents(path))
+    except (InputError, OSError) as error:
+        raise InputError(
+            f"cannot use the model {path}: {getattr(error, 'strerror', None) or error}"
+        ) from error
+    except Exception as error:  # Archives, arrays and headers can be damaged in many ways.
+        raise InputError(f"cannot use the model {path}: it is damaged, or not a {FORMAT}") from error
+
+
+def _contents(path: str | Path) -> tuple[dict[str, Any], dict[str, Array]]:
+    with Path(path).open("rb") as file, np.load(file, allow_pickle=False) as archive:
+        if sum(entry.file_size for entry in archive.zip.infolist()) > MAX_BYTES:
+            raise InputError(f"it unpacks to over {MAX_BYTES:,} bytes")
+        header = json.loads(str(archive["header"]))
+        if header["format"] != FORMAT:
+            raise InputError(f"it is not a {FORMAT}")
+        if header["version"] not in range(1, VERSION + 1):
+            raise InputError(f"its format version is {header['version']!r}, and needs a newer ridgeflow")
+        return header, {name: np.ascontiguousarray(archive[name]) for name in archive if name != "header"}
+
+
+def _model(header: dict[str, Any], arrays: dict[str, Array]) -> Model:
+    priors = arrays["priors"]
+    if priors.shape != (len(CLASSES),) or not (priors.min() >= 0 and np.isclose(priors.sum(), 1, atol=0.01)):
+        raise InputError("its priors are not shares of the five classes")
+    if header["kind"] == RIDGENET:
+        check_weights(arrays)
+        return NetworkModel(arrays)
+    if header["kind"] != SURVEY:
+        raise InputError(f"its kind is {header['kind']!r}, and needs a newer ridgeflow")
+    from ridgeflow.classification.survey_models import (
+        Recipe,
+        SurveyModel,
+    )  # slow, and ridgenet needs none of it
+
+    model = SurveyModel(Recipe(**header["recipe"]), *(arrays[name] for name in SURVEY_ARRAYS))
+    model.check()
+    model.voter  # noqa: B018  (fitted now, so that a bad setting fails before any print is read)
+    return model

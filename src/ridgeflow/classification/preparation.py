@@ -1,0 +1,96 @@
+"""From any image to one fingerprint at about 500 dpi, or to the reason why there is none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgeflow.arrays import Array, Gray
+from ridgeflow.classification.rhythm import BLOCK, ridge_normals, strongest_period
+from ridgeflow.classification.scale import likely_dpi, measure_period
+from ridgeflow.classification.screening import NO_RIDGES, SLAP, WEAK_RHYTHM, screen
+from ridgeflow.errors import Rejected
+from ridgeflow.image.geometry import DPI_RANGE, MIN_SIDE, STANDARD_DPI, to_standard_dpi
+from ridgeflow.image.reading import FingerRecord, Source, read_image, resolved, to_gray
+from ridgeflow.image.transactions import SEVERAL_FINGERS
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.fingerprint import Fingerprint, default_delta
+from ridgeflow.stages.points import Point
+
+HUMAN_PERIODS = (4.5, 17)
+"""Pixels at 500 dpi, from an infant's ridges to the coarsest."""
+LARGEST_FRAME = 600
+"""Pixels at 500 dpi. A larger image is cut down to the print and a margin."""
+MARGIN = 2 * BLOCK
+
+
+@dataclass(frozen=True)
+class Prepared:
+    fingerprint: Fingerprint
+    dpi: float
+    """Of the original image: as given, or as its ridge spacing suggests."""
+    quality: float
+    corner: tuple[float, float]
+    """(x, y) in the original image of the fingerprint's top left corner."""
+
+    def original(self, point: Point) -> tuple[float, float]:
+        zoom = self.dpi / STANDARD_DPI
+        return self.corner[0] + zoom * point.x, self.corner[1] + zoom * point.y
+
+
+def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
+    """Raises `Rejected` unless the image shows one fingerprint. With no `dpi`, the ridges give the scale."""
+    if (
+        isinstance(image, Source)
+        and isinstance(image := resolved(image), FingerRecord)
+        and image.position in SEVERAL_FINGERS
+    ):
+        raise Rejected(SLAP)
+    pixels = read_image(image) if isinstance(image, Source) else to_gray(np.asarray(image))
+    if dpi is None:
+        fingerprint, dpi, period, rhythm = _at_measured_scale(pixels)
+    else:
+        fingerprint = _unless_blank(to_standard_dpi(pixels, dpi))
+        period, rhythm = strongest_period(fingerprint)
+    region, quality = screen(fingerprint, period, rhythm)
+    if not HUMAN_PERIODS[0] <= period <= HUMAN_PERIODS[1]:
+        raise Rejected(
+            f"wrong resolution: the ridge spacing suggests {likely_dpi(period) * dpi / STANDARD_DPI:.0f} dpi"
+        )
+    left = top = 0
+    if max(fingerprint.image.shape) > LARGEST_FRAME:
+        fingerprint, left, top = _cropped(fingerprint.image, region)
+    return Prepared(fingerprint, dpi, quality, (left * dpi / STANDARD_DPI, top * dpi / STANDARD_DPI))
+
+
+def _at_measured_scale(pixels: Gray) -> tuple[Fingerprint, float, float, float]:
+    """The print at 500 dpi, the original's resolution, the print's period and its rhythm."""
+    if min(pixels.shape) < MIN_SIDE:
+        raise Rejected(f"image too small: under {MIN_SIDE} pixels a side")
+    original = _unless_blank(pixels)
+    period, rhythm = measure_period(original)
+    dpi = min(likely_dpi(period), DPI_RANGE[1])
+    try:
+        fingerprint = original if dpi == STANDARD_DPI else _whole(to_standard_dpi(pixels, dpi))
+    except Rejected:
+        if rhythm < WEAK_RHYTHM:  # The scale that made it too large or small was only chance.
+            raise Rejected(NO_RIDGES) from None
+        raise
+    return fingerprint, dpi, period * STANDARD_DPI / dpi, rhythm
+
+
+def _whole(pixels: Gray) -> Fingerprint:
+    return Fingerprint(pixels, default_delta(pixels.shape[1]))
+
+
+def _unless_blank(pixels: Gray) -> Fingerprint:
+    fingerprint = _whole(pixels)
+    if not ridge_normals(fingerprint).values.any():
+        raise Rejected("blank image: no ridges found")
+    return fingerprint
+
+
+def _cropped(pixels: Gray, region: BlockMap) -> tuple[Fingerprint, int, int]:
+    x, y = region.position(*np.nonzero(region.values))
+    left, top = (max(0, int(values.min() - BLOCK / 2) - MARGIN) for values in (x, y))
+    right, bottom = (int(values.max() + BLOCK / 2) + MARGIN for values in (x, y))
+    return _whole(pixels[top:bottom, left:right].copy()), left, top

@@ -1,0 +1,88 @@
+"""Decides whether an image shows one whole fingerprint, where, and how well. Areas are in blocks."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from ridgeflow.arrays import Mask
+from ridgeflow.classification.rhythm import BLOCK, ridge_normals, ridge_rhythm
+from ridgeflow.classification.scale import TYPICAL_PERIOD
+from ridgeflow.errors import Rejected
+from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.filtering import smooth
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.stages.segmentation import shrunk, tidied
+
+NO_RIDGES = "not a fingerprint: no ridge pattern found"
+SLAP = "several fingers: give one finger an image"
+
+RIDGED, LOWEST_RHYTHM = 0.07, -0.1
+"""A block is ridged if the mean rhythm around it is over the first. The second limits a scar's say."""
+WEAK_RHYTHM = 0.2
+"""Over a whole image. Photographs stay under it, and so do the poorest prints."""
+WEAK_SHARE = 0.25
+"""Of the blocks that have any direction, the share that such a poor print's ridges still cover."""
+
+# Areas at the typical ridge period. 100 blocks are 160 pixels, or 17 ridges, square.
+FRAGMENT_AREA, SMALL_AREA, FULL_AREA = 90, 170, 400
+FRAGMENT_STRAIGHTNESS, STRIPES_STRAIGHTNESS = 0.8, 0.94
+"""The length of the mean orientation vector: 1 for parallel lines, 0 for a whorl."""
+CLEAN_RHYTHM = 0.5
+
+# Lengths in pixels at 500 dpi. A rolled print is at most 1.6 inches wide.
+WIDEST_FINGER, WIDEST_PIECES, FINGER_SPACING = 900, 600, 200
+SECOND_FINGER_SHARE = 0.35
+"""Of the largest ridged area. Less is the edge of a neighbour on the card."""
+NECK = 2
+"""Blocks taken off each side, to part fingers that touch."""
+
+
+class Screened(NamedTuple):
+    region: BlockMap
+    """The print, as one region without holes."""
+    quality: float
+    """From 0 to 1: how clean its ridges are, and less for a small area."""
+
+
+def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Screened:
+    """Raises `Rejected` for anything but one fingerprint."""
+    rhythm, normals = ridge_rhythm(fingerprint, period), ridge_normals(fingerprint).values
+    ridged = smooth(np.maximum(rhythm.values, LOWEST_RHYTHM)).real > RIDGED
+    region = tidied(ridged)
+    area = np.count_nonzero(region) * (TYPICAL_PERIOD / period) ** 2
+    directions = normals[region & ridged] ** 2
+    straightness = abs(directions.sum()) / max(1, np.count_nonzero(directions))
+    if overall_rhythm < WEAK_RHYTHM:
+        scattered = np.count_nonzero(ridged & (normals != 0)) < WEAK_SHARE * np.count_nonzero(normals)
+        if area < FRAGMENT_AREA or (scattered and (area < FULL_AREA or straightness > FRAGMENT_STRAIGHTNESS)):
+            raise Rejected(NO_RIDGES)
+    if area < (SMALL_AREA if straightness > FRAGMENT_STRAIGHTNESS else FRAGMENT_AREA):
+        raise Rejected("fragment: too few ridges to show a pattern")
+    if straightness > STRIPES_STRAIGHTNESS:
+        raise Rejected("not a fingerprint: only straight lines found")
+    if _several_fingers(ridged, normals != 0):
+        raise Rejected(SLAP)
+    cleanness = np.clip(rhythm.values[region], 0, CLEAN_RHYTHM).mean() / CLEAN_RHYTHM
+    return Screened(rhythm.holding(region), float(cleanness * min(1, area / FULL_AREA) ** 0.5))
+
+
+def _several_fingers(ridged: Mask, marked: Mask) -> bool:
+    """A smudge can cut one print's ridges in two as well, but the pieces are close and joined by marks."""
+    if ridged.shape[1] * BLOCK < 2 * FINGER_SPACING:
+        return False
+    for rim in (0, NECK):
+        labels, _ = ndimage.label(shrunk(ridged, rim))
+        areas = np.bincount(labels.ravel(), minlength=2)[1:]
+        least = max(SECOND_FINGER_SHARE * areas.max(), FRAGMENT_AREA / (1 + rim))
+        pieces = [np.nonzero(labels == 1 + index) for index in np.flatnonzero(areas >= least)]
+        if not pieces:
+            return False
+        width = BLOCK * (np.ptp(np.concatenate([columns for _, columns in pieces])) + 1 + 2 * rim)
+        if width > WIDEST_FINGER:
+            return True
+        if len(pieces) > 1 and BLOCK * np.ptp([columns.mean() for _, columns in pieces]) > FINGER_SPACING:
+            joined, _ = ndimage.label(ridged | marked)
+            if width > WIDEST_PIECES or len({joined[piece][0] for piece in pieces}) > 1:
+                return True
+    return False

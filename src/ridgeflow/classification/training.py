@@ -1,0 +1,158 @@
+"""Fits a model to a user's labelled prints, and calibrates it on folds that keep each person together."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import median_low
+
+import numpy as np
+from tqdm import tqdm
+
+from ridgeflow.arrays import Floats, Integers, Mask
+from ridgeflow.catalogue import method_name
+from ridgeflow.classes import CLASSES
+from ridgeflow.classification.calibration import calibrated, fit_calibration, fit_sharpness
+from ridgeflow.classification.models import RIDGENET, NetworkModel
+from ridgeflow.classification.preparation import prepare
+from ridgeflow.classification.survey_models import Recipe, SurveyModel, Voter, make_recipe
+from ridgeflow.errors import InputError, Rejected
+from ridgeflow.ridgenet.inputs import network_input
+from ridgeflow.ridgenet.network import logits, shipped_weights
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.study.databases.folders import DEFAULT_SHEET, read_folder
+from ridgeflow.study.databases.nist4 import has_nist4_layout, read_nist4
+from ridgeflow.study.databases.opening import WIDTH_SAMPLE
+from ridgeflow.study.display import LEFT_OUT_WORDS
+from ridgeflow.study.parts import FIXED, LeftOut, Row
+from ridgeflow.study.steps.folds import group_prints, stratified_folds
+
+SURVEY_FOLDS, NETWORK_FOLDS = 5, 3
+MIN_PRINTS = 10
+
+
+@dataclass(frozen=True)
+class Examples:
+    inputs: Floats
+    labels: Integers
+    groups: Integers
+    """A number for each person, or failing that for each finger or print."""
+    left_out: Counter[str]
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: NetworkModel | SurveyModel
+    examples: Examples
+    accuracy: float
+    """On the held-out folds, of the prints that were used."""
+
+
+def train(
+    images: Path,
+    sheet: Path | None = None,
+    method: str = RIDGENET,
+    classifier: str | None = None,
+    dpi: float | None = None,
+    seed: int = 0,
+) -> Trained:
+    method = method_name("extractor", method)
+    if method != RIDGENET:
+        return _train_survey_method(make_recipe(method, classifier, seed), _rows(images, sheet), dpi, seed)
+    if classifier:
+        raise InputError(f"{RIDGENET} takes no classifier; name a survey method to go with {classifier}")
+    return _train_network(_rows(images, sheet), dpi, seed)
+
+
+def _train_network(rows: list[Row], dpi: float | None, seed: int) -> Trained:
+    from ridgeflow.ridgenet.fitting import fine_tune  # needs PyTorch
+
+    examples = _examples(rows, dpi, network_input)
+    inputs, labels = examples.inputs, examples.labels
+
+    def fitted_without(test: Mask) -> Floats:
+        return logits(fine_tune(shipped_weights(), inputs[~test], labels[~test], seed), inputs[test])
+
+    scores = _held_out(examples, NETWORK_FOLDS, seed, fitted_without)
+    weights, sharpness = (
+        fine_tune(shipped_weights(), inputs, labels, seed),
+        np.float32(fit_sharpness(scores, labels)),
+    )
+    weights |= {name: weights[name] * sharpness for name in ("head", "head_bias")}
+    return Trained(NetworkModel(weights), examples, np.mean(scores.argmax(axis=1) == labels))
+
+
+def _train_survey_method(recipe: Recipe, rows: list[Row], dpi: float | None, seed: int) -> Trained:
+    recipe = replace(recipe, delta=_usual_delta(rows, dpi))
+    extractor = recipe.build_extractor()
+    examples = _examples(
+        rows, dpi, lambda one: extractor.features(replace(one, delta=recipe.delta, stages={}))
+    )
+    features, labels = examples.inputs, examples.labels
+
+    def fitted_without(test: Mask) -> Floats:
+        return Voter(recipe, features[~test], labels[~test]).votes(features[test])
+
+    votes = _held_out(examples, SURVEY_FOLDS, seed, fitted_without)
+    priors = np.bincount(labels, minlength=len(CLASSES)) / len(labels)
+    kept = slice(0 if recipe.classifier == FIXED else None)
+    model = SurveyModel(recipe, features[kept], labels[kept], fit_calibration(votes, labels), priors)
+    model.check()
+    return Trained(
+        model, examples, np.mean(calibrated(votes, model.calibration, priors).argmax(axis=1) == labels)
+    )
+
+
+def _rows(images: Path, sheet: Path | None) -> list[Row]:
+    """By path, so that the order of a sheet's rows changes nothing."""
+    images = images.expanduser().resolve()
+    if not (sheet or (images / DEFAULT_SHEET).exists()) and has_nist4_layout(images):
+        rows = [row for impressions in read_nist4(images).values() for row in impressions]
+    else:
+        rows = read_folder(images, sheet)
+    return sorted(rows, key=lambda row: row["path"])
+
+
+def _usual_delta(rows: list[Row], dpi: float | None) -> float:
+    """One δ for the whole model: features made with different ones do not compare."""
+    paths, deltas = [row["path"] for row in rows if not row["left_out"]], []
+    for path in paths[:: max(1, len(paths) // WIDTH_SAMPLE)]:
+        with suppress(Rejected):
+            deltas.append(prepare(path, dpi).fingerprint.delta)
+    return median_low(deltas or [1.0])
+
+
+def _examples(rows: list[Row], dpi: float | None, encode: Callable[[Fingerprint], Floats]) -> Examples:
+    inputs, used = [], []
+    left_out: Counter[str] = Counter()
+    for number, row in enumerate(tqdm(rows, "reading", unit=" prints", disable=None, leave=False)):
+        if row["left_out"]:
+            left_out[LEFT_OUT_WORDS[LeftOut(row["left_out"])]] += 1
+            continue
+        try:
+            inputs.append(encode(prepare(row["path"], dpi).fingerprint))
+            used.append(number)
+        except Rejected as reason:
+            left_out[f"rejected ({str(reason).partition(':')[0]})"] += 1
+    labels = np.array([CLASSES.index(rows[number]["class"]) for number in used], int)
+    if len(labels) < MIN_PRINTS or len(set(labels)) < 2:
+        raise InputError(
+            f"training needs {MIN_PRINTS} usable prints and two classes; "
+            f"found {len(labels)} and {len(set(labels))}"
+            + "".join(f"; {why}: {count}" for why, count in left_out.items())
+        )
+    return Examples(np.array(inputs, np.float32), labels, group_prints(rows)[used], left_out)
+
+
+def _held_out(examples: Examples, folds: int, seed: int, fitted_without: Callable[[Mask], Floats]) -> Floats:
+    """Each print's scores from a model that saw no print of its person."""
+    labels, groups = examples.labels, examples.groups
+    folds = min(folds, len(set(groups)), int(np.bincount(labels).max()))
+    fold = stratified_folds(labels, groups, folds, seed) if folds > 1 else groups
+    if len(set(fold)) < 2:
+        raise InputError("calibration needs prints of two people or more")
+    scores = np.empty((len(labels), len(CLASSES)))
+    for number in tqdm(np.unique(fold), "calibrating", unit=" folds", disable=None, leave=False):
+        scores[fold == number] = fitted_without(fold == number)
+    return scores

@@ -1,0 +1,40 @@
+"""Options that `classify`, `show` and `train` share."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from ridgeflow.errors import InputError
+
+
+def add_dpi(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--dpi", type=float, metavar="N", help="the resolution (default: from the ridge spacing)"
+    )
+
+
+def add_verdict_options(parser: ArgumentParser) -> None:
+    add_dpi(parser)
+    add = parser.add_argument
+    add("--model", type=Path, metavar="FILE", help="from `ridgeflow train` (default: the shipped ridgenet)")
+    add(
+        "--priors", metavar="SHARES", help="natural, uniform or A=4,T=3,L=34,R=31,W=28 (default: the model's)"
+    )
+    add(
+        "--max-error", type=rate, metavar="RATE", help="abstain if the chance of error is higher: 0.05 or 5%%"
+    )
+
+
+def rate(text: str) -> float:
+    return float(text.strip().removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
+
+
+def check_output(output: Path, *inputs: str | Path | None, is_picture: bool = False) -> None:
+    """Before any work: a slip of the hand must not replace a print, a sheet or a model."""
+    from ridgeflow.image.reading import IMAGE_SUFFIXES
+
+    if output.is_dir():
+        raise InputError(f"--output {output} is a folder; name a file")
+    if not is_picture and output.suffix.lower() in IMAGE_SUFFIXES:
+        raise InputError(f"--output {output} has an image's suffix")
+    if output.is_file() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"--output {output} is also an input")

@@ -1,0 +1,63 @@
+"""Draw a print's mask, orientation field, singular points and verdict, or an extractor's stages."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from ridgeflow.commands.options import add_verdict_options, check_output
+from ridgeflow.errors import InputError, Rejected
+
+SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("image", metavar="IMAGE", help="a file, or CARD.an2#3 for a transaction's third finger image")
+    add("--extractor", "--method", metavar="NAME", help="draw this extractor's stages instead")
+    add_verdict_options(parser)
+    add(
+        "--output", type=Path, metavar="FILE", help="PNG, SVG or PDF (default: NAME.show.png, in this folder)"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    from ridgeflow.files import atomic
+
+    name = Path(arguments.image).stem + "".join(Path(arguments.image).suffix.partition("#")[1:])
+    output = arguments.output or Path(f"{name}.show.png")
+    if output.suffix.lower() not in SUFFIXES:
+        raise InputError(f"--output must end in one of {', '.join(SUFFIXES)}")
+    check_output(output, arguments.image, is_picture=True)
+    try:
+        figure, outcome = _stages(arguments) if arguments.extractor else _verdict(arguments)
+    except Rejected as reason:
+        raise InputError(f"{arguments.image}: {reason}") from reason
+    with atomic(output) as partial:
+        figure.savefig(partial)
+    print(f"{arguments.image}: {outcome}\nWrote {output}")
+
+
+def _verdict(arguments: Namespace) -> tuple[Any, str]:
+    from ridgeflow.classification.picture import draw_verdict, summary
+    from ridgeflow.classification.preparation import prepare
+    from ridgeflow.classification.verdicts import make_judge
+
+    judge = make_judge(arguments.dpi, arguments.model, arguments.priors, arguments.max_error)
+    prepared = prepare(arguments.image, arguments.dpi)
+    verdict = judge.verdict_on(prepared)
+    return draw_verdict(prepared, verdict), summary(verdict)
+
+
+def _stages(arguments: Namespace) -> tuple[Any, str]:
+    from ridgeflow.classification.preparation import prepare
+    from ridgeflow.drawing import draw_stages
+    from ridgeflow.extraction import inspect
+
+    if arguments.model or arguments.priors or arguments.max_error is not None:
+        raise InputError("--model, --priors and --max-error cannot go with --extractor")
+    dpi = prepare(arguments.image).dpi if arguments.dpi is None else arguments.dpi
+    stages = inspect(arguments.image, arguments.extractor, dpi)
+    outcome = (
+        f"rejected ({stages['rejected']})" if "rejected" in stages else f"{len(stages['features'])} features"
+    )
+    return draw_stages(stages), outcome

@@ -1,0 +1,56 @@
+"""Fit ridgenet or a survey method to your labelled prints, for `classify --model`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ridgeflow.classes import CLASSES
+from ridgeflow.commands.options import add_dpi, check_output
+from ridgeflow.errors import InputError
+
+MAX_SEED = 2**32 - 1
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("images", type=Path, metavar="IMAGES", help="a folder of prints")
+    add("--labels", type=Path, metavar="SHEET", help="CSV, TSV or xlsx (default: IMAGES/labels.csv)")
+    add("--output", type=Path, required=True, metavar="MODEL", help="the file to write")
+    add(
+        "--method",
+        default="ridgenet",
+        metavar="NAME",
+        help="or an extractor, such as liu10 (default: ridgenet)",
+    )
+    add("--classifier", metavar="NAME", help="for an extractor (default: svm_puk, or its fixed rules)")
+    add_dpi(parser)
+    add("--seed", type=int, default=0, metavar="S", help="for the folds and the fitting (default: 0)")
+
+
+def run(arguments: Namespace) -> None:
+    from ridgeflow.classification.model_files import save_model
+    from ridgeflow.classification.training import train
+    from ridgeflow.study.databases.folders import DEFAULT_SHEET
+
+    if not 0 <= arguments.seed <= MAX_SEED:
+        raise InputError(f"--seed must be from 0 to {MAX_SEED}, not {arguments.seed}")
+    check_output(arguments.output, arguments.labels, arguments.images / DEFAULT_SHEET)
+    trained = train(
+        arguments.images,
+        arguments.labels,
+        arguments.method,
+        arguments.classifier,
+        arguments.dpi,
+        arguments.seed,
+    )
+    save_model(arguments.output, trained.model)
+    labels, groups = trained.examples.labels.tolist(), len(set(trained.examples.groups))
+    counts = ", ".join(f"{labels.count(index)} {letter}" for index, letter in enumerate(CLASSES))
+    print(f"Wrote {arguments.output}, fitted to {len(labels)} prints: {counts}")
+    if left_out := trained.examples.left_out:
+        print("Left out: " + "; ".join(f"{why}: {count}" for why, count in left_out.items()))
+    who = (
+        f"{groups} people or fingers"
+        if groups < len(labels)
+        else "prints, each taken for a different person's"
+    )
+    print(f"Accuracy on the prints used, in held-out folds of {who}: {trained.accuracy:.1%}")
