@@ -12,11 +12,13 @@ from PIL import Image
 from ridgeflow.errors import InputError
 from ridgeflow.report.conclusions import FAILS, HOLDS, UNTESTABLE, conclude
 from ridgeflow.report.excerpt import copy_excerpt
+from ridgeflow.report.gallery import picture
 from ridgeflow.report.latex import escape
 from ridgeflow.report.published import MEMBERS
 from ridgeflow.report.results import Results
 from ridgeflow.report.survey_tables import ensemble_tables, method_tables
 from ridgeflow.report.writing import write_report
+from ridgeflow.stages.points import Point, SingularPoints
 from ridgeflow.study.parts import Protocol
 from tests.report.fabricate import fabricate, scores_of
 from tests.study.stripes import write_stripes
@@ -56,8 +58,8 @@ def test_the_page_stands_alone_and_says_what_is_missing(study):
 
 def test_the_gallery_draws_a_print_and_outlives_a_missing_one(study):
     page = (study / "report.html").read_text(encoding="utf-8")
-    [picture] = re.findall(r'image/webp;base64,([^"]*)', page)
-    pixels = np.asarray(Image.open(io.BytesIO(base64.b64decode(picture))).convert("RGB"), int)
+    [drawn] = re.findall(r'image/webp;base64,([^"]*)', page)
+    pixels = np.asarray(Image.open(io.BytesIO(base64.b64decode(drawn))).convert("RGB"), int)
     assert (pixels[..., 2] - pixels[..., 0] > 20).any(), "no blue strokes"
     assert page.count("No picture: unreadable image") == 2
     bare = (study / "report" / "without_prints.html").read_text(encoding="utf-8")
@@ -132,10 +134,38 @@ def test_published_figures_stand_only_beside_a_counterpart(tmp_path):
 
 @pytest.mark.parametrize(("entry", "mark"), [(GENERATED, "partly built in"), ({}, "")])
 def test_conclusions_follow_the_run(tmp_path, entry, mark):
-    errors = {("hong08", "c45"): 3, ("jain", "c45"): 2, ("karu", "fixed"): 9}
+    errors = {("hong08", "c45"): 3, ("jain", "c45"): 2, ("karu", "fixed"): 9, ("ridgenet", "fixed"): 0}
     run = fabricate(tmp_path, TRUTH, {method: with_errors(n) for method, n in errors.items()}, {"one": entry})
     found = {one.claim.text[:16]: one for one in conclude([Results(run, "one")])}
     extra, fixed, zhang = found["Hong08's extra f"], found["No fixed rule be"], found["Zhang04 is the b"]
     assert (extra.verdict, extra.trials[0].evidence) == (FAILS, "Hong08 90.00% against Jain 93.33%")
     assert (fixed.verdict, fixed.calibration) == (HOLDS, mark)
     assert (zhang.verdict, zhang.trials[0].evidence) == (UNTESTABLE, "needs Zhang04, Cappelli99a, Wang07")
+
+
+def test_our_own_method_is_marked_and_has_no_published_figure(tmp_path):
+    run = fabricate(tmp_path, TRUTH, {("ridgenet", "fixed"): with_errors(3)}, {"one": GENERATED})
+    table = method_tables(Results(run, "one"))[0]
+    assert [(cell.text, cell.published) for cell in table.rows[0]] == [
+        ("RidgeNet ‡", ""),
+        ("90.00", ""),
+        ("0.00", ""),
+    ]
+    assert "trained on prints from ridgeflow's generator" in table.note
+
+
+def test_the_gallery_finds_points_inside_a_stages_result():
+    points = SingularPoints((Point(30, 20),), ())
+    image = np.full((64, 64), 255, np.uint8)
+    red, _, blue = np.asarray(
+        Image.open(io.BytesIO(picture({"image": image, "both": (None, points)}))).convert("RGB"), int
+    ).T
+    assert (red - blue > 100).any()
+
+
+def test_many_ensembles_go_down_the_table(tmp_path):
+    methods = {name.upper(): (name, "fixed") for name in "abcde"}
+    run = fabricate(tmp_path, TRUTH, dict.fromkeys(methods.values(), with_errors(3)), ensemble=methods)
+    rows = ensemble_tables([Results(run, "mine")])[0].rows
+    assert len(rows) == 10 + 2 * 16
+    assert [cell.text for cell in rows[-1]] == ["A+B+C+D+E Maj.", "90.00"]

@@ -12,7 +12,7 @@ rule write_report:
     input:
         rules.summarise.output,
     output:
-        report(str(REPORT.page), caption="../report/page.rst", category="Report"),
+        report(str(REPORT.report_page), caption="../report/page.rst", category="Report"),
         report(
             directory(str(REPORT.tables)),
             patterns=["{name}.csv", "{name}.tex"],
@@ -40,4 +40,4 @@ rule write_report:
 rule report:
     input:
         rules.summary.input,
-        REPORT.page,
+        REPORT.report_page,

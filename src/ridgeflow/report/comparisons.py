@@ -17,8 +17,8 @@ from ridgeflow.study.metrics import REJECTED
 LEVEL = 0.05
 SHADE = 0.6
 COUNTINGS = {
-    "all": "a rejected print counts as an error",
-    "accepted": "only the prints that both methods accepted count",
+    "all": "rejections count as errors",
+    "accepted": "only prints that both accepted",
 }
 
 Tests = dict[tuple[Method, Method], dict[str, Any]]
@@ -39,13 +39,14 @@ def comparison_tables(results: Results, counting: str) -> Iterator[Table]:
     adjusted = holm(np.array([test["p"] for test in tests.values()]), family)
     tests = {pair: test | {"p_holm": p} for (pair, test), p in zip(tests.items(), adjusted, strict=True)}
     note = (
-        f"Here {COUNTINGS[counting]}. Bold differences are significant at {LEVEL:.0%} by an exact sign-flip "
+        f"Bold differences are significant at {LEVEL:.0%} by an exact sign-flip "
         f"test over people, with Holm's correction for all {family:,} pairs of methods. {results.description}"
     )
+    scope = f"in points of accuracy on {results.title} ({COUNTINGS[counting]})"
     if between:
         yield Table(
             f"tests_extractors_{counting}_{results.name}",
-            f"Points of accuracy by which the row leads the column, on {results.title}",
+            f"The row's lead over the column, {scope}",
             note,
             [cells(["Method", *(words.extractor_title(name) for name, _ in results.best[1:])])],
             [_row(first, tests, [(first, one) for one in results.best[1:]]) for first in results.best[:-1]],
@@ -54,7 +55,7 @@ def comparison_tables(results: Results, counting: str) -> Iterator[Table]:
     if within:
         yield Table(
             f"tests_classifiers_{counting}_{results.name}",
-            f"Points of accuracy of each classifier against its extractor's best, on {results.title}",
+            f"Each classifier against its extractor's best, {scope}",
             note,
             grouped_header([("", "Best"), *map(words.classifier_heading, results.classifiers)]),
             [

@@ -6,7 +6,6 @@ from pathlib import Path
 from ridgeflow.errors import InputError
 from ridgeflow.files import atomic
 from ridgeflow.report.paths import ReportPaths
-from ridgeflow.study.layout import Layout
 
 RUN_TABLES = ("summary", "ensembles", "detectors", "timings")
 PARTS = {"tables": ("*.csv", "*.tex"), "figures": ("*.svg",)}
@@ -14,12 +13,13 @@ PARTS = {"tables": ("*.csv", "*.tex"), "figures": ("*.svg",)}
 
 def copy_excerpt(study: Path, folder: Path) -> None:
     """Copy a study's tables and SVG figures. Those of an earlier excerpt that it lacks are removed."""
-    report = ReportPaths(study).tables.parent
-    if not ReportPaths(study).page.is_file():
+    paths = ReportPaths(study)
+    report = paths.report_folder
+    if not paths.report_page.is_file():
         raise InputError(f"{study} holds no report")
     if folder.resolve().is_relative_to(study.resolve()):
         raise InputError(f"{folder} is inside the study; choose another folder")
-    sources = {folder / path.name: path for path in map(Layout(study).table, RUN_TABLES)}
+    sources = {folder / path.name: path for path in map(paths.table, RUN_TABLES)}
     sources |= {folder / path.relative_to(report): path for path in _parts(report)}
     earlier = _parts(folder) if (folder / "tables" / "conclusions.csv").exists() else None
     if earlier is None and (taken := [path for path in sources if path.exists()]):

@@ -20,6 +20,7 @@ OURS, THEIRS = "#0b62a4", "#c8551b"
 WIDTH = 7.5
 MOST_REJECTION = 0.5
 CURVE_POINTS = 150
+NOTE_COLUMNS = 125
 STYLE: Any = {
     "font.size": 9,
     "axes.spines.top": False,
@@ -52,7 +53,8 @@ def interval_chart(results: Results) -> Chart:
     best = results.methods.loc[results.best]
     accuracy, low, high = (100 * best[name] for name in ("accuracy", "accuracy_low", "accuracy_high"))
     title = f"Accuracy and its 95% interval on {results.title}"
-    figure, axes = _frame(title, results.description, height=0.24 * len(best) + 0.3, left=2.9, right=1.3)
+    note = f"{results.description} {results.comparison}"
+    figure, axes = _frame(title, note, height=0.24 * len(best) + 0.3, left=2.9, right=1.3)
     rows = np.arange(len(best))
     axes.hlines(rows, low, high, OURS)
     axes.plot(accuracy, rows, "o", color=OURS, label="ours")
@@ -61,7 +63,10 @@ def interval_chart(results: Results) -> Chart:
         theirs = theirs.reindex([name for name, _ in results.best])
         axes.plot(theirs, rows, "D", color=THEIRS, fillstyle="none", label="survey's best")
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    labels = [f"{words.method_title(one)} ({share:.1%} rej.)" for one, share in best["rejection"].items()]
+    labels = [
+        f"{results.marked_title(name)}, {words.classifier_title(one)} ({share:.1%} rej.)"
+        for (name, one), share in best["rejection"].items()
+    ]
     axes.set_yticks(rows, labels)
     axes.set(xlabel="Accuracy on the accepted prints (%)", ylim=(len(best) - 0.4, -0.6))
     axes.grid()
@@ -107,9 +112,10 @@ def time_chart(timings: pd.DataFrame) -> Chart:
 
 def _frame(title: str, note: str, height: float, left: float, right: float) -> tuple[Figure, Axes]:
     """A figure that says what its data is, with axes this many inches high and these margins."""
-    top, bottom = 0.4, 0.95
+    lines = textwrap.wrap(note, NOTE_COLUMNS)
+    top, bottom = 0.4, 0.62 + 0.13 * len(lines)
     whole = top + height + bottom
     figure = Figure((WIDTH, whole))
     figure.text(0.01, 1 - 0.22 / whole, title, weight="bold", parse_math=False)
-    figure.text(0.01, 0.08 / whole, textwrap.fill(note, 125), size=7.5, color="#555", parse_math=False)
+    figure.text(0.01, 0.08 / whole, "\n".join(lines), size=7.5, color="#555", parse_math=False)
     return figure, figure.add_axes((left / WIDTH, bottom / whole, 1 - (left + right) / WIDTH, height / whole))

@@ -1,7 +1,7 @@
 """Misclassified prints, with their extractor's stages drawn over them."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,12 +21,14 @@ from ridgeflow.stages.points import Point, SingularPoints
 from ridgeflow.stages.tracing import Trace
 from ridgeflow.study.metrics import REJECTED, verdicts
 
-PICTURES = 28
+PICTURES = 32
 """At most, for a database, unless it has more extractors than that."""
 MOST_PER_EXTRACTOR = 3
 LONGER_SIDE = 340
 DPI = 90
 QUALITY = 45
+SHIFTED = "registered_flow"
+"""A stage that has been moved, and no longer lies over its ridges."""
 
 
 @dataclass(frozen=True)
@@ -68,21 +70,19 @@ def _mistake(results: Results, method: Method, index: int) -> Mistake:
     scale = {name: results.entry[name] for name in ("dpi", "delta", "period")}
     settings = results.run.record["extractors"][method[0]]["settings"]
     try:
-        return Mistake(*caption, picture=_picture(inspect(path, method[0], **scale, **settings)))
+        return Mistake(*caption, picture=picture(inspect(path, method[0], **scale, **settings)))
     except (Rejected, InputError) as reason:  # the image, or the extractor, has gone since the run
         return Mistake(*caption, trouble=str(reason))
 
 
-def _picture(stages: Mapping[str, Any]) -> bytes:
+def picture(stages: Mapping[str, Any]) -> bytes:
     """The last orientation field, singular points and reference point, and every trace, over the print."""
     backdrop, layers = stages["image"], dict[Any, Any]()
     for name, result in stages.items():
         if name == "frame":  # later stages refer to this crop, and earlier ones do not
             backdrop, layers = result, {}
-        for part in result if type(result) is tuple else [result]:
-            is_field = isinstance(part, BlockMap) and np.iscomplexobj(part.values)
-            if is_field or isinstance(part, SingularPoints | Point | Trace):
-                layers[id(part) if isinstance(part, Trace) else type(part)] = part
+        elif not name.startswith(SHIFTED):
+            layers |= {id(part) if isinstance(part, Trace) else type(part): part for part in _layers(result)}
     height, width = np.multiply(backdrop.shape, LONGER_SIDE / max(backdrop.shape) / DPI)
     figure = Figure((width, height), dpi=DPI)
     axes = figure.add_axes((0, 0, 1, 1))
@@ -91,3 +91,12 @@ def _picture(stages: Mapping[str, Any]) -> bytes:
     picture = io.BytesIO()
     figure.savefig(picture, format="webp", pil_kwargs={"quality": QUALITY, "method": 2})
     return picture.getvalue()
+
+
+def _layers(result: Any) -> Iterator[Any]:
+    is_field = isinstance(result, BlockMap) and np.iscomplexobj(result.values)
+    if is_field or isinstance(result, SingularPoints | Point | Trace):
+        yield result
+    elif isinstance(result, tuple):
+        for part in result:
+            yield from _layers(part)

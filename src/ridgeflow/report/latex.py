@@ -18,6 +18,7 @@ _SIGNS = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "–": "--",
     "×": r"$\times$",
     "†": r"\dag{}",
+    "‡": r"\ddag{}",
     "°": r"$^\circ$",
 }
 _SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
@@ -39,8 +40,9 @@ def latex_table(table: Table) -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small",
-        rf"\caption{{{escape(table.title)}. {escape(table.note)}}}",
+        rf"\caption{{{escape(table.title)}}}",
         rf"\label{{tab:{re.sub('[^A-Za-z0-9.]', '-', table.name)}}}",
+        r"\smallskip",
         _SHRINK_TO_FIT,
         rf"\begin{{tabular}}{{{'l' * table.labels}{'r' * (columns - table.labels)}}}",
         r"\toprule",
@@ -49,6 +51,7 @@ def latex_table(table: Table) -> str:
         *(line for row in table.rows for line in _body_lines(row)),
         r"\bottomrule",
         r"\end{tabular}}",
+        rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {escape(table.note)}}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"

@@ -1,32 +1,24 @@
 """Where a report's files lie. The Snakefile reads this, so it imports nothing heavy."""
 
 import hashlib
-from dataclasses import dataclass
 from pathlib import Path
 
 from ridgeflow.sources import source_digest
+from ridgeflow.study.layout import Layout
 
 
-@dataclass(frozen=True)
-class ReportPaths:
-    root: Path
-    """The study's folder."""
-
-    @property
-    def page(self) -> Path:
-        return self.root / "report.html"
-
+class ReportPaths(Layout):
     @property
     def page_without_prints(self) -> Path:
-        return self.root / "report" / "without_prints.html"
+        return self.report_folder / "without_prints.html"
 
     @property
     def tables(self) -> Path:
-        return self.root / "report" / "tables"
+        return self.report_folder / "tables"
 
     @property
     def figures(self) -> Path:
-        return self.root / "report" / "figures"
+        return self.report_folder / "figures"
 
 
 def report_digest() -> str:

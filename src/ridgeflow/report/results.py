@@ -15,6 +15,12 @@ from ridgeflow.study.tables import METHOD
 Method = tuple[str, str]
 """(extractor, classifier)"""
 
+BUILT_IN = ("jain", "hong08")
+BUILT_IN_NOTE = (
+    "† The generator was calibrated on Jain's accuracy and rejection, so that agreement is built in. "
+    "Hong08 shares Jain's FingerCode and rejection."
+)
+
 
 class Results:
     def __init__(self, run: Run, name: str) -> None:
@@ -75,7 +81,7 @@ class Results:
 
     @property
     def description(self) -> str:
-        """What the prints are and what they are compared with. It goes wherever their figures stand."""
+        """What the prints are. It goes wherever their figures stand."""
         protocol = self.entry["protocol"]
         if not self.shares_fingers:
             protocol = f"{self.run.record['settings']['folds']}-fold {protocol}"
@@ -84,10 +90,24 @@ class Results:
             origin = "prints from ridgeflow's generator, which is not SFinGe"
         elif self.entry["nist4_set"]:
             origin = "prints from a folder in NIST-4's layout"
-        ours = f"{len(self.truth):,} {origin}; {protocol}."
+        own = f" {words.OWN_NOTE}" if words.OWN in self.extractors else ""
+        return f"{len(self.truth):,} {origin}; {protocol}.{own}"
+
+    @property
+    def comparison(self) -> str:
+        """What the published figures are. It goes wherever they stand."""
         if not self.source:
-            return f"{ours} The survey has no figures for this."
-        return f"{ours} The survey's figures are for {self.source.prints:,} prints of {self.source.title}."
+            return "The survey has no figures for this database."
+        theirs = f"The survey's figures are for {self.source.prints:,} prints of {self.source.title}."
+        return f"{theirs} {BUILT_IN_NOTE}" if self.built_in else theirs
+
+    @property
+    def built_in(self) -> list[str]:
+        """The extractors whose agreement with the survey the calibration has a hand in."""
+        return [name for name in self.extractors if self.calibrated and name in BUILT_IN]
+
+    def marked_title(self, extractor: str) -> str:
+        return words.extractor_title(extractor) + (" †" if extractor in self.built_in else "")
 
 
 def _beside(ours: pd.DataFrame, published: pd.DataFrame | None) -> pd.DataFrame:

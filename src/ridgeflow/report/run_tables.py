@@ -144,4 +144,4 @@ def _reasons(results: Results, extractor: str) -> dict[str, int]:
 
 
 def _seconds(value: float) -> str:
-    return words.number(value, ",.1f")
+    return words.number(value, ",.2f")

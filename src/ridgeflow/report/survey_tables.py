@@ -17,21 +17,15 @@ RULES = {"consensus": "Cons.", "majority": "Maj."}
 FULL_SHADE = 0.15
 """The gap to the survey that gets the strongest tint."""
 MOST_ENSEMBLES_ACROSS = 16
-BUILT_IN = ("jain", "hong08")
-BUILT_IN_NOTE = (
-    "† The generator was calibrated on Jain's accuracy and rejection, so that agreement is built in. "
-    "Hong08 shares Jain's FingerCode and rejection."
-)
 UNDER_OURS = "The survey's figure is in italics under ours."
 
 
 def method_tables(results: Results) -> list[Table]:
     """Tables 6–10: the accuracy half and the kappa half, each with the rejection."""
-    notes = [results.description, "Bold is the best of a row, and underlined the best of a column."]
+    notes = ["Bold is the best of a row, and underlined the best of a column."]
     if results.source:
         notes.append(UNDER_OURS)
-    if results.calibrated and set(BUILT_IN) & set(results.extractors):
-        notes.append(BUILT_IN_NOTE)
+    notes += [results.description, results.comparison]
     headings = [("", "Extractor"), *map(words.classifier_heading, results.classifiers), ("", "Rej. %")]
     beside = f", beside the survey's Table {results.source.table}" if results.source else ""
     return [
@@ -87,9 +81,8 @@ def _method_rows(results: Results, measure: str) -> Iterator[Row]:
             )
             for classifier, row in found.items()
         }
-        mark = " †" if results.calibrated and extractor in BUILT_IN else ""
         yield [
-            Cell(words.extractor_title(extractor) + mark),
+            Cell(results.marked_title(extractor)),
             *(cells.get(classifier, Cell()) for classifier in results.classifiers),
             _cell(max(found.values(), key=lambda row: row["rejection"]), "rejection"),
         ]

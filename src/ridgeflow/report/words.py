@@ -24,6 +24,8 @@ CLASSIFIERS = {
     SPECIFIC: ("", "Specific"),
 }
 """The survey's, with their two lines of heading."""
+OWN = "ridgenet"
+OWN_NOTE = "‡ ridgeflow's own method, trained on prints from ridgeflow's generator."
 UNDEFINED = "–"
 
 
@@ -34,6 +36,8 @@ def in_order(names: Iterable[str], known: Iterable[str]) -> list[str]:
 
 
 def extractor_title(name: str) -> str:
+    if name == OWN:
+        return "RidgeNet ‡"
     return name.capitalize() if name in EXTRACTORS else name
 
 

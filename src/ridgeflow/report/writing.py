@@ -25,8 +25,8 @@ def write_report(run: Run) -> Path:
     write_parts(contents, paths.tables, paths.figures)
     _write_text(paths.page_without_prints, render(contents, paths.figures, gallery=None))
     gallery = {one.name: mistakes(one) for one in contents.databases}
-    _write_text(paths.page, render(contents, paths.figures, gallery))
-    return paths.page
+    _write_text(paths.report_page, render(contents, paths.figures, gallery))
+    return paths.report_page
 
 
 def write_parts(contents: Contents, tables_folder: Path, figures_folder: Path) -> None:
