@@ -35,7 +35,7 @@ class Contents:
     def notes(self) -> list[str]:
         notes = list(self.run.record["notes"])
         if not any(one.entry["nist4_set"] for one in self.databases) and NO_NIST4 not in "".join(notes):
-            notes.append(f"{NO_NIST4}: it was given no copy of NIST-4.")
+            notes.append(f"{NO_NIST4}: none of its databases is a copy of NIST-4.")
         return notes
 
 

@@ -104,6 +104,7 @@ def subset_table(results: Results) -> Table:
         "rejection": ("Rej. %", words.percent),
     }
     data = pd.DataFrame(results.best, columns=METHOD).merge(results.table("subsets").astype(object))
+    data = data.sort_values("subset", kind="stable")
     title = f"The named subsets of {results.title}"
     return listing(f"subsets_{results.name}", title, results.description, data, columns, labels=3)
 
