@@ -67,10 +67,10 @@ def main() -> None:
     steps = timings.groupby("step", sort=False)["seconds"].sum()
     steps["starting jobs, folds, tables, report"] = processor - steps.sum()
     print(f"\n{wall / 60:.1f} min on {arguments.cores} cores, {processor / 60:.1f} min of processor time")
-    print(f"Peak memory: {peak / 1e9:.2f} GB\n\nSeconds by step\n{steps.round().to_string(header=False)}")
+    print(f"Peak memory: {peak / 1e9:.2f} GB\n\nSeconds by step\n{steps.round(1).to_string(header=False)}")
     for step, method in (("extract", "extractor"), ("classify", "extractor"), ("classify", "classifier")):
         seconds = timings[timings["step"] == step].groupby(method)["seconds"].sum()
-        print(f"\nSeconds to {step}, by {method}\n{seconds.round().to_string(header=False)}")
+        print(f"\nSeconds to {step}, by {method}\n{seconds.round(1).to_string(header=False)}")
     print(f"\nA rerun with nothing to do: {rerun:.2f} s")
     print(f"ridgeflow --help: {typical_seconds([*RIDGEFLOW, '--help']):.3f} s")
 

@@ -13,3 +13,4 @@ extractors: all
 classifiers: all
 folds: 5
 seed: 0
+shard_size: 2000

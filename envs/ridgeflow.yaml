@@ -22,6 +22,7 @@ dependencies:
   - scipy
   - tabulate
   - threadpoolctl
+  - tqdm
   - pip:
       # This checkout, with Snakemake and its other dependencies from PyPI.
       - --editable ..

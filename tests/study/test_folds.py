@@ -39,6 +39,11 @@ def test_fingers_that_are_places_on_the_hand_do_not_join_people():
     assert pd.factorize(group_prints(rows))[0].tolist() == [0, 0, 0, 0, 1, 1]
 
 
+def test_the_fingers_of_a_card_are_one_persons():
+    rows = [{"path": path} for path in ("a.an2#1", "a.an2#2", "b.an2#1", "c.png")]
+    assert pd.factorize(group_prints(rows))[0].tolist() == [0, 0, 1, 2]
+
+
 def test_a_rare_class_is_left_out_and_the_rest_go_on():
     table = folded({"class": list("AAAAAWWWWWTTTT")})
     assert table["left_out"].tolist() == [""] * 10 + ["rare_class"] * 4

@@ -125,6 +125,21 @@ def test_classifiers_go_only_to_the_extractors_they_suit(plan):
     }
 
 
+def test_a_replaced_card_reruns_its_fingers(plan, images, shared):
+    card = (shared / "data" / "formats" / "type-4-tpcard.an2").read_bytes()
+    (images / "card.an2").write_bytes(card)
+    (images / "labels.csv").write_text("name,class\ncard.an2#1,A\ncard.an2#2,W\n")
+    before = plan()
+    assert before.databases["toys"].shards[0].images == [f"{images}/card.an2#{number}" for number in (1, 2)]
+    (images / "card.an2").write_bytes(card)
+    assert "features/karu" in new_files(before, plan())
+
+
+def test_numbers_may_be_given_as_text(plan):
+    text = plan({"dpi": "400"}, classifier_settings={"svm_rbf": {"gamma": "1e-3"}})
+    assert text.stamp == plan({"dpi": 400}, classifier_settings={"svm_rbf": {"gamma": 0.001}}).stamp
+
+
 def test_delta_belongs_to_the_database(plan, images):
     write_stripes(images / "p00.bmp", width=300)
     assert plan({"dpi": 250}).databases["toys"].shards[0].scale.delta == 128 / 512

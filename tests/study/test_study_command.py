@@ -41,9 +41,7 @@ def run(tmp_path_factory):
     Image.new("L", (512, 512), 255).save(figures / "f0002_02.png")
     (folder / "study.yaml").write_text(CONFIG)
     with chdir(folder):
-        assert (
-            main(["study", "--config", "study.yaml", "--output", "my {results}", "--until", "summary"]) == 0
-        )
+        assert main(["study", "--config", "study.yaml", "--output", "my {results}"]) == 0
     moved = shutil.move(folder / "my {results}", folder / "moved")
     return load_run(moved)
 
@@ -58,6 +56,10 @@ def test_the_summary(run):
     assert karu["protocol"].str.contains("shares fingers").tolist() == [False, False, False, True]
     assert (run.summary["accuracy"] > 0.5).all()
     assert "prints with two classes: 7" in results_text(run.folder)
+
+
+def test_the_run_ends_with_its_report(run):
+    assert "cards_f_to_s" in (run.folder / "report.html").read_text()
 
 
 def test_bad_images_are_rows_with_a_reason(run):

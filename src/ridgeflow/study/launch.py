@@ -12,8 +12,8 @@ from ridgeflow.errors import InputError
 from ridgeflow.sources import PACKAGE
 from ridgeflow.study.locking import lock
 from ridgeflow.study.plan import Plan
+from ridgeflow.study.settings import PATH_SETTINGS
 
-PATH_SETTINGS = ("images", "labels", "nist4")
 _JOB_STARTS = re.compile(r"Job \d+: (.+)")
 _JOBS_IN_ALL = re.compile(r"total +(\d+)")
 _FAILED_LOG = re.compile(r"log: (.+\.log) \(check log")

@@ -1,6 +1,8 @@
 """A study's settings, checked against `config.schema.yaml`."""
 
+import json
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -12,6 +14,8 @@ from jsonschema import Draft202012Validator, ValidationError, validators
 from ridgeflow.errors import InputError
 
 Settings = dict[str, Any]
+PATH_SETTINGS = ("output", "images", "labels", "nist4")
+_TEXT_SETTINGS = (*PATH_SETTINGS, "only_databases")
 
 # JSON Schema takes 5.0 for an integer and NaN for a number in any range; Python's users of them do not.
 _TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
@@ -35,10 +39,11 @@ def read_config(path: str | Path) -> Settings:
 
 def checked_settings(config: Mapping[str, Any]) -> Settings:
     """The config with its defaults filled in. Raises `InputError` naming each bad setting."""
+    config = {name: _typed(name, value) for name, value in config.items()}
     if errors := list(_Validator(schema()).iter_errors(config)):
         raise InputError("\n".join(map(_explain, errors)))
     defaults = {name: rule["default"] for name, rule in schema()["properties"].items() if "default" in rule}
-    return defaults | dict(config)
+    return defaults | config
 
 
 def chosen(choice: str | list[str]) -> list[str] | None:
@@ -54,6 +59,17 @@ def default(setting: str) -> Any:
 @cache
 def schema() -> dict[str, Any]:
     return yaml.safe_load(Path(__file__).with_name("config.schema.yaml").read_bytes())
+
+
+def _typed(name: str, value: Any) -> Any:
+    """Reads numbers and truth values that arrive as text: nested ones of `--config`, and 1e-3 in YAML."""
+    if isinstance(value, Mapping) and name != "subsets":
+        return {inner: _typed(inner, part) for inner, part in value.items()}
+    if isinstance(value, str) and name not in _TEXT_SETTINGS:
+        with suppress(ValueError):
+            if isinstance(parsed := json.loads(value.lower()), int | float):
+                return parsed
+    return value
 
 
 def _explain(error: ValidationError) -> str:

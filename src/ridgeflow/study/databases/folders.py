@@ -1,11 +1,11 @@
 """Finds a folder's images and joins them to their labels."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from ridgeflow.errors import InputError
+from ridgeflow.image.finding import images_below, named_images
 from ridgeflow.image.reading import IMAGE_SUFFIXES
 from ridgeflow.study.databases.cells import class_letter, identifier
 from ridgeflow.study.databases.sheets import Entry, read_sheet
@@ -23,15 +23,7 @@ def find_images(folder: Path) -> list[Path]:
     """The images in and below a folder, less hidden files and a study's own working files."""
     if not folder.is_dir():
         raise InputError(f"the image folder {folder} does not exist")
-    images, seen = [], set()
-    for parent, folders, files in os.walk(folder, followlinks=True):
-        if (real := Path(parent).resolve()) in seen or LOCK in files:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        images += [Path(parent, name) for name in sorted(files) if not name.startswith(".")]
-    images = [path for path in images if path.suffix.lower() in IMAGE_SUFFIXES]
+    images = [Path(name) for file in images_below(folder, LOCK) for name, _ in named_images(file)]
     if not images:
         raise InputError(f"{folder} holds no images ({', '.join(sorted(IMAGE_SUFFIXES))})")
     return images

@@ -10,6 +10,7 @@ from statistics import median_low
 
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.image.reading import image_size
+from ridgeflow.image.transactions import split_record
 from ridgeflow.sources import source_digest
 from ridgeflow.stages.fingerprint import default_delta
 from ridgeflow.study.databases.cells import column_name
@@ -141,7 +142,7 @@ def _shards(name: str, rows: list[Row], entry: Settings, settings: Settings) -> 
 def _file_state(path: str) -> tuple[object, ...]:
     """Changes when the file is edited or replaced; the status time does so even for a backdated copy."""
     try:
-        status = Path(path).stat()
+        status = Path(split_record(path)[0]).stat()
     except OSError:
         return (path,)
     return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -9,6 +9,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from ridgeflow.arrays import Integers
 from ridgeflow.errors import InputError
+from ridgeflow.image.transactions import split_record
 from ridgeflow.study.databases.cells import identifier
 from ridgeflow.study.parts import NEVER_TESTED, Database, LeftOut, Protocol, Row
 
@@ -39,14 +40,16 @@ def draw_folds(database: Database, rows: list[Row], folds: int, seed: int) -> di
 
 
 def group_prints(rows: list[Row]) -> Integers:
-    """A number for each row, shared by all that are linked through a person or a finger."""
+    """A number for each row, shared by all that are linked through a person, a finger or a card."""
     people, fingers = ([identifier(row.get(column, "")) for row in rows] for column in ("person", "finger"))
     links = DisjointSet(range(len(rows)))
     first: dict[tuple[str, str], int] = {}
     # Beside a person column, ten finger values or fewer are places on the hand, which people share.
     places = any(people) and len(set(fingers) - {""}) <= FINGERS_OF_A_PERSON
     for number, (person, finger) in enumerate(zip(people, fingers, strict=True)):
-        for link in (("person", person), ("finger", "" if places and person else finger)):
+        file, record = split_record(rows[number].get("path", ""))
+        card = file if record else ""
+        for link in (("person", person), ("finger", "" if places and person else finger), ("card", card)):
             if link[1]:
                 links.merge(number, first.setdefault(link, number))
     return np.unique([links[number] for number in range(len(rows))], return_inverse=True)[1]
