@@ -1,6 +1,6 @@
 """The shipped model on real prints: accuracy, agreement between impressions, invariance and refusals.
 
-python benchmarks/classify.py [accuracy] [agreement] [invariance] [refusals] [landmarks] [--sample N]
+python benchmarks/classify.py [TABLE...] [--sample N] [--tuning]
 """
 
 import csv
@@ -89,6 +89,23 @@ def accuracy(sample, people):
                 "recall of T %": percent(right[truth == "T"]),
                 "rejected": said.count(None),
             }
+
+
+def abstention(sample, people):
+    """What `--max-error` and a floor on quality leave, and whether the confidence is true."""
+    for form in NIST4_FORMS:
+        prints = spread(nist4(form, people), sample)
+        verdicts = [classify(path) for path, _ in prints]
+        right = np.array(
+            [one["class"] == row["class"] for one, (_, row) in zip(verdicts, prints, strict=True)]
+        )
+        confidence, quality = (
+            np.array([one[name] or 0 for one in verdicts]) for name in ("confidence", "quality")
+        )
+        rules = {f"--max-error {rate}": confidence >= 1 - rate for rate in (1, 0.2, 0.05)}
+        for rule, kept in (rules | {"the better half by quality": quality >= np.median(quality)}).items():
+            row = {"data": form, "rule": rule, "left out %": percent(~kept), "right %": percent(right[kept])}
+            yield row | {"mean confidence %": percent(confidence[kept])}
 
 
 def agreement(sample, people):
@@ -184,7 +201,9 @@ def landmarks(sample, people):
 
 
 def main():
-    tables = {table.__name__: table for table in (accuracy, agreement, invariance, refusals, landmarks)}
+    tables = {
+        table.__name__: table for table in (accuracy, abstention, agreement, invariance, refusals, landmarks)
+    }
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(tables)} (default: all)")
     parser.add_argument("--sample", type=int, help="prints of each set (default: all)")

@@ -1,6 +1,6 @@
 """From any image to one fingerprint at about 500 dpi, or to the reason why there is none."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,8 +15,9 @@ from ridgeflow.image.transactions import SEVERAL_FINGERS
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.fingerprint import Fingerprint, default_delta
 from ridgeflow.stages.points import Point
+from ridgeflow.stages.segmentation import foreground
 
-HUMAN_PERIODS = (4.5, 17)
+HUMAN_PERIODS = (4, 17)
 """Pixels at 500 dpi, from an infant's ridges to the coarsest."""
 LARGEST_FRAME = 600
 """Pixels at 500 dpi. A larger image is cut down to the print and a margin."""
@@ -39,27 +40,39 @@ class Prepared:
 
 def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
     """Raises `Rejected` unless the image shows one fingerprint. With no `dpi`, the ridges give the scale."""
-    if (
-        isinstance(image, Source)
-        and isinstance(image := resolved(image), FingerRecord)
-        and image.position in SEVERAL_FINGERS
-    ):
-        raise Rejected(SLAP)
-    pixels = read_image(image) if isinstance(image, Source) else to_gray(np.asarray(image))
+    pixels = _read(image) if isinstance(image, Source) else to_gray(np.asarray(image))
     if dpi is None:
         fingerprint, dpi, period, rhythm = _at_measured_scale(pixels)
     else:
-        fingerprint = _unless_blank(to_standard_dpi(pixels, dpi))
-        period, rhythm = strongest_period(fingerprint)
+        fingerprint, period, rhythm = _at_given_scale(pixels, dpi)
     region, quality = screen(fingerprint, period, rhythm)
-    if not HUMAN_PERIODS[0] <= period <= HUMAN_PERIODS[1]:
-        raise Rejected(
-            f"wrong resolution: the ridge spacing suggests {likely_dpi(period) * dpi / STANDARD_DPI:.0f} dpi"
-        )
     left = top = 0
     if max(fingerprint.image.shape) > LARGEST_FRAME:
         fingerprint, left, top = _cropped(fingerprint.image, region)
+    # Later stages take the ridged region for the foreground. Their own would let in writing and frames.
+    fingerprint.stages[(foreground.__name__,)] = replace(
+        region, left=region.left - left, top=region.top - top
+    )
     return Prepared(fingerprint, dpi, quality, (left * dpi / STANDARD_DPI, top * dpi / STANDARD_DPI))
+
+
+def _read(source: Source) -> Gray:
+    source = resolved(source)
+    if isinstance(source, FingerRecord) and source.position in SEVERAL_FINGERS:
+        raise Rejected(SLAP)
+    return read_image(source)
+
+
+def _at_given_scale(pixels: Gray, dpi: float) -> tuple[Fingerprint, float, float]:
+    """The print at 500 dpi, its period and its rhythm."""
+    fingerprint = _unless_blank(to_standard_dpi(pixels, dpi))
+    period, rhythm = strongest_period(fingerprint)
+    if HUMAN_PERIODS[0] <= period <= HUMAN_PERIODS[1]:
+        return fingerprint, period, rhythm
+    if rhythm < WEAK_RHYTHM:
+        raise Rejected(NO_RIDGES)
+    suggested = likely_dpi(period * dpi / STANDARD_DPI)
+    raise Rejected(f"wrong resolution: the ridge spacing suggests about {suggested:.0f} dpi")
 
 
 def _at_measured_scale(pixels: Gray) -> tuple[Fingerprint, float, float, float]:

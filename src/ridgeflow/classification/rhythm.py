@@ -17,8 +17,9 @@ from ridgeflow.stages.gradient import structure_tensor
 
 BLOCK = 16
 MIN_COHERENCE = 0.2
-MIN_ENERGY = 60 * BLOCK**2
+MIN_ENERGY = 60.0 * BLOCK**2
 """Summed squared Sobel gradient, under which a block is blank."""
+PAGE_BLOCKS, GRAIN_FACTOR = 2500, 3
 PERIODS = np.geomspace(3, 24, 43)
 """The periods tried, in pixels: steps of 5%."""
 PEAK_STEPS = 6
@@ -35,7 +36,16 @@ NOISE_FLOOR = 0.02
 def ridge_normals(fingerprint: Fingerprint) -> BlockMap:
     """Unit steps x + iy across the ridges, y growing downward; zero in blocks with no clear direction."""
     vectors, energy = structure_tensor(fingerprint, BLOCK)
-    return vectors.holding(_normals(vectors.values, energy.values))
+    return vectors.holding(
+        _normals(vectors.values, energy.values, _blank_level(vectors.values, energy.values))
+    )
+
+
+def _blank_level(vectors: Field, energy: Floats) -> float:
+    """A page that is mostly paper has more blocks of grain than of ridges, so the grain counts as blank."""
+    if energy.size > PAGE_BLOCKS and np.median(np.abs(vectors) - MIN_COHERENCE * energy) < 0:
+        return max(MIN_ENERGY, GRAIN_FACTOR * float(np.median(energy)))
+    return MIN_ENERGY
 
 
 def strongest_period(fingerprint: Fingerprint) -> tuple[float, float]:
@@ -62,13 +72,13 @@ def ridge_rhythm(fingerprint: Fingerprint, period: float) -> BlockMap:
 
 
 @kernel
-def _normals(vectors: Field, energy: Floats) -> Field:
+def _normals(vectors: Field, energy: Floats, blank: float) -> Field:
     normals = np.zeros(vectors.shape, np.complex64)
     for row in range(vectors.shape[0]):
         for column in range(vectors.shape[1]):
             vector = vectors[row, column]
             length = math.sqrt(vector.real**2 + vector.imag**2)
-            if energy[row, column] > MIN_ENERGY and length > MIN_COHERENCE * energy[row, column]:
+            if energy[row, column] > blank and length > MIN_COHERENCE * energy[row, column]:
                 cosine = min(1.0, max(-1.0, vector.real / length))
                 sin, cos = math.sqrt((1 - cosine) / 2), math.sqrt((1 + cosine) / 2)
                 normals[row, column] = complex(math.copysign(sin, vector.imag), cos)

@@ -15,19 +15,21 @@ from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.stages.segmentation import shrunk, tidied
 
 NO_RIDGES = "not a fingerprint: no ridge pattern found"
-SLAP = "several fingers: give one finger an image"
+SLAP = "several fingers: each needs an image of its own"
 
 RIDGED, LOWEST_RHYTHM = 0.07, -0.1
 """A block is ridged if the mean rhythm around it is over the first. The second limits a scar's say."""
 WEAK_RHYTHM = 0.2
 """Over a whole image. Photographs stay under it, and so do the poorest prints."""
-WEAK_SHARE = 0.25
-"""Of the blocks that have any direction, the share that such a poor print's ridges still cover."""
+SPARSE_SHARE, SCATTERED_SHARE = 0.25, 0.6
+"""Roof tiles and print on a page have rhythm too, but in under the first share of the blocks that have any
+direction, and with under the second share of it in one region."""
 
 # Areas at the typical ridge period. 100 blocks are 160 pixels, or 17 ridges, square.
 FRAGMENT_AREA, SMALL_AREA, FULL_AREA = 90, 170, 400
 FRAGMENT_STRAIGHTNESS, STRIPES_STRAIGHTNESS = 0.8, 0.94
 """The length of the mean orientation vector: 1 for parallel lines, 0 for a whorl."""
+FEWEST_RIDGES_HIGH, FEWEST_RIDGES_WIDE = 18, 14
 CLEAN_RHYTHM = 0.5
 
 # Lengths in pixels at 500 dpi. A rolled print is at most 1.6 inches wide.
@@ -40,7 +42,7 @@ NECK = 2
 
 class Screened(NamedTuple):
     region: BlockMap
-    """The print, as one region without holes."""
+    """The print, with the smudges that cut into its outline."""
     quality: float
     """From 0 to 1: how clean its ridges are, and less for a small area."""
 
@@ -53,18 +55,30 @@ def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Sc
     area = np.count_nonzero(region) * (TYPICAL_PERIOD / period) ** 2
     directions = normals[region & ridged] ** 2
     straightness = abs(directions.sum()) / max(1, np.count_nonzero(directions))
-    if overall_rhythm < WEAK_RHYTHM:
-        scattered = np.count_nonzero(ridged & (normals != 0)) < WEAK_SHARE * np.count_nonzero(normals)
-        if area < FRAGMENT_AREA or (scattered and (area < FULL_AREA or straightness > FRAGMENT_STRAIGHTNESS)):
-            raise Rejected(NO_RIDGES)
-    if area < (SMALL_AREA if straightness > FRAGMENT_STRAIGHTNESS else FRAGMENT_AREA):
+    sparse = np.count_nonzero(normals[ridged]) < SPARSE_SHARE * np.count_nonzero(normals)
+    scattered = len(directions) < SCATTERED_SHARE * np.count_nonzero(ridged)
+    if (sparse and scattered) or (overall_rhythm < WEAK_RHYTHM and area < FRAGMENT_AREA):
+        raise Rejected(NO_RIDGES)
+    # A poor print shows its rhythm in part only, so it may be larger than it seems.
+    is_plain = straightness > FRAGMENT_STRAIGHTNESS and overall_rhythm >= WEAK_RHYTHM
+    height, width = (np.count_nonzero(region.any(axis)) * BLOCK / period for axis in (1, 0))
+    is_strip = overall_rhythm >= WEAK_RHYTHM and (height < FEWEST_RIDGES_HIGH or width < FEWEST_RIDGES_WIDE)
+    if is_strip or area < (SMALL_AREA if is_plain else FRAGMENT_AREA):
         raise Rejected("fragment: too few ridges to show a pattern")
     if straightness > STRIPES_STRAIGHTNESS:
         raise Rejected("not a fingerprint: only straight lines found")
     if _several_fingers(ridged, normals != 0):
-        raise Rejected(SLAP)
+        raise Rejected(SLAP if straightness < FRAGMENT_STRAIGHTNESS else NO_RIDGES)
     cleanness = np.clip(rhythm.values[region], 0, CLEAN_RHYTHM).mean() / CLEAN_RHYTHM
-    return Screened(rhythm.holding(region), float(cleanness * min(1, area / FULL_AREA) ** 0.5))
+    return Screened(rhythm.holding(_filled_out(region)), float(cleanness * min(1, area / FULL_AREA) ** 0.5))
+
+
+def _filled_out(region: Mask) -> Mask:
+    """With every block that lies between two of its own, along a column and then along a row."""
+    reached = np.logical_or.accumulate
+    for _ in range(2):
+        region = (reached(region) & reached(region[::-1])[::-1]).T
+    return region
 
 
 def _several_fingers(ridged: Mask, marked: Mask) -> bool:

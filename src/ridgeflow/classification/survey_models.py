@@ -11,10 +11,11 @@ from ridgeflow.catalogue import load_method, method_name, method_names
 from ridgeflow.classes import CLASSES
 from ridgeflow.classification.calibration import SHAPE, calibrated
 from ridgeflow.errors import InputError
+from ridgeflow.extraction import DELTA_RANGE
 from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.study.parts import FIXED, SPECIFIC
 
-DEFAULT_CLASSIFIER = "svm_puk"
+DEFAULT_CLASSIFIER = "svm_poly"
 LARGEST_VALUE = 1e15
 """Its square still fits single precision."""
 
@@ -27,6 +28,10 @@ class Recipe:
     delta: float = 1.0
     extractor_settings: dict[str, Any] = field(default_factory=dict)
     classifier_settings: dict[str, Any] = field(default_factory=dict)
+
+    def view(self, fingerprint: Fingerprint) -> Fingerprint:
+        """The print as a study gives it to the method: with this δ, and no stage done."""
+        return Fingerprint(fingerprint.image, self.delta)
 
     def build_extractor(self) -> Any:
         return load_method("extractor", self.extractor, **self.extractor_settings)
@@ -104,7 +109,7 @@ class SurveyModel:
         return Voter(self.recipe, self.features, self.labels)
 
     def probabilities(self, fingerprint: Fingerprint) -> Floats:
-        features = self.voter.extractor.features(replace(fingerprint, delta=self.recipe.delta, stages={}))
+        features = self.voter.extractor.features(self.recipe.view(fingerprint))
         votes = self.voter.votes(np.asarray(features, np.float32)[np.newaxis])
         return calibrated(votes, self.calibration, self.priors)[0]
 
@@ -112,7 +117,7 @@ class SurveyModel:
         """Kernels check no bounds, so nothing from a file reaches them before this passes."""
         extractor, features, labels = self.recipe.build_extractor(), self.features, self.labels
         classifier_for(self.recipe.extractor, self.recipe.classifier)
-        _require(0.05 <= self.recipe.delta <= 4, "δ is out of range")
+        _require(DELTA_RANGE[0] <= self.recipe.delta <= DELTA_RANGE[1], "δ is out of range")
         _require(labels.ndim == 1 and labels.dtype.kind in "iu", "the labels are not a list of classes")
         _require(np.isin(labels, range(len(CLASSES))).all(), "a label is no class")
         _require(features.dtype == np.float32, "the features are not float32")

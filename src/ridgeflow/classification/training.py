@@ -13,7 +13,7 @@ from tqdm import tqdm
 from ridgeflow.arrays import Floats, Integers, Mask
 from ridgeflow.catalogue import method_name
 from ridgeflow.classes import CLASSES
-from ridgeflow.classification.calibration import calibrated, fit_calibration, fit_sharpness
+from ridgeflow.classification.calibration import fit_calibration, fit_sharpness
 from ridgeflow.classification.models import RIDGENET, NetworkModel
 from ridgeflow.classification.preparation import prepare
 from ridgeflow.classification.survey_models import Recipe, SurveyModel, Voter, make_recipe
@@ -46,7 +46,7 @@ class Trained:
     model: NetworkModel | SurveyModel
     examples: Examples
     accuracy: float
-    """On the held-out folds, of the prints that were used."""
+    """On the held-out folds before calibration, of the prints that were used."""
 
 
 def train(
@@ -86,9 +86,7 @@ def _train_network(rows: list[Row], dpi: float | None, seed: int) -> Trained:
 def _train_survey_method(recipe: Recipe, rows: list[Row], dpi: float | None, seed: int) -> Trained:
     recipe = replace(recipe, delta=_usual_delta(rows, dpi))
     extractor = recipe.build_extractor()
-    examples = _examples(
-        rows, dpi, lambda one: extractor.features(replace(one, delta=recipe.delta, stages={}))
-    )
+    examples = _examples(rows, dpi, lambda one: extractor.features(recipe.view(one)))
     features, labels = examples.inputs, examples.labels
 
     def fitted_without(test: Mask) -> Floats:
@@ -99,9 +97,7 @@ def _train_survey_method(recipe: Recipe, rows: list[Row], dpi: float | None, see
     kept = slice(0 if recipe.classifier == FIXED else None)
     model = SurveyModel(recipe, features[kept], labels[kept], fit_calibration(votes, labels), priors)
     model.check()
-    return Trained(
-        model, examples, np.mean(calibrated(votes, model.calibration, priors).argmax(axis=1) == labels)
-    )
+    return Trained(model, examples, np.mean(votes.argmax(axis=1) == labels))
 
 
 def _rows(images: Path, sheet: Path | None) -> list[Row]:

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="or an extractor, such as liu10 (default: ridgenet)",
     )
-    add("--classifier", metavar="NAME", help="for an extractor (default: svm_puk, or its fixed rules)")
+    add("--classifier", metavar="NAME", help="for an extractor (default: svm_poly, or its fixed rules)")
     add_dpi(parser)
     add("--seed", type=int, default=0, metavar="S", help="for the folds and the fitting (default: 0)")
 

@@ -120,7 +120,11 @@ def resolved(source: Source) -> Source:
 
 
 def _as_file(source: Source) -> IO[bytes]:
-    return io.BytesIO(source.data) if isinstance(source, FingerRecord) else Path(source).open("rb")
+    if isinstance(source, FingerRecord):
+        return io.BytesIO(source.data)
+    if Path(source).is_fifo():  # Opening it would wait for a writer.
+        raise ValueError("a pipe, not a file")
+    return Path(source).open("rb")
 
 
 def _flattened(image: Image.Image) -> Gray:

@@ -42,6 +42,8 @@ def finger_records(path: str | Path) -> list[FingerRecord]:
     try:
         if Path(path).stat().st_size > MAX_BYTES:
             raise OSError(errno.EFBIG, f"over {MAX_BYTES:,} bytes")
+        if Path(path).is_fifo():
+            raise OSError(errno.ESPIPE, "a pipe, not a file")
         with warnings.catch_warnings(action="ignore"):
             message.parse(Path(path).read_bytes())
         records = [_type_4(record) for record in message.iter(4)]
