@@ -41,4 +41,4 @@ def test_block_rhythm_matches_its_plain_twin(prints):
 
 def test_common_resolutions_are_preferred():
     assert [likely_dpi(period) for period in (4.5, 8.2, 11, 19)] == [250, 500, 500, 1000]
-    assert likely_dpi(6.4) == pytest.approx(333, abs=1)
+    assert likely_dpi(6.8) == pytest.approx(333, abs=1)

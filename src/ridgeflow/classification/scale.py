@@ -7,7 +7,7 @@ from ridgeflow.classification.rhythm import strongest_period
 from ridgeflow.image.geometry import STANDARD_DPI
 from ridgeflow.stages.fingerprint import Fingerprint
 
-TYPICAL_PERIOD = 9.6
+TYPICAL_PERIOD = 10.2
 """Pixels at 500 dpi."""
 COMMON_DPI = {500: (7.8, 11.8), 1000: (7.8, 11.8), 250: (7.8, 11)}
 """Resolutions that are taken as they are, if they bring the period into this range."""

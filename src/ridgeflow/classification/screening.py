@@ -1,4 +1,4 @@
-"""Decides whether an image shows one whole fingerprint, where, and how well. Areas are in blocks."""
+"""Decides whether an image shows one whole fingerprint, where, and how well."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,6 @@ from scipy import ndimage
 
 from ridgeflow.arrays import Mask
 from ridgeflow.classification.rhythm import BLOCK, ridge_normals, ridge_rhythm
-from ridgeflow.classification.scale import TYPICAL_PERIOD
 from ridgeflow.errors import Rejected
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import smooth
@@ -25,8 +24,8 @@ SPARSE_SHARE, SCATTERED_SHARE = 0.25, 0.6
 """Roof tiles and print on a page have rhythm too, but in under the first share of the blocks that have any
 direction, and with under the second share of it in one region."""
 
-# Areas at the typical ridge period. 100 blocks are 160 pixels, or 17 ridges, square.
-FRAGMENT_AREA, SMALL_AREA, FULL_AREA = 90, 170, 400
+FRAGMENT_AREA, SMALL_AREA, FULL_AREA = 16**2, 22**2, 33**2
+"""In square ridge periods."""
 FRAGMENT_STRAIGHTNESS, STRIPES_STRAIGHTNESS = 0.8, 0.94
 """The length of the mean orientation vector: 1 for parallel lines, 0 for a whorl."""
 FEWEST_RIDGES_HIGH, FEWEST_RIDGES_WIDE = 18, 14
@@ -34,8 +33,8 @@ CLEAN_RHYTHM = 0.5
 
 # Lengths in pixels at 500 dpi. A rolled print is at most 1.6 inches wide.
 WIDEST_FINGER, WIDEST_PIECES, FINGER_SPACING = 900, 600, 200
-SECOND_FINGER_SHARE = 0.35
-"""Of the largest ridged area. Less is the edge of a neighbour on the card."""
+FINGER_BLOCKS, SECOND_FINGER_SHARE = 90, 0.35
+"""Under this area, or this share of the largest, ridges are only the edge of a neighbour on the card."""
 NECK = 2
 """Blocks taken off each side, to part fingers that touch."""
 
@@ -52,17 +51,18 @@ def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Sc
     rhythm, normals = ridge_rhythm(fingerprint, period), ridge_normals(fingerprint).values
     ridged = smooth(np.maximum(rhythm.values, LOWEST_RHYTHM)).real > RIDGED
     region = tidied(ridged)
-    area = np.count_nonzero(region) * (TYPICAL_PERIOD / period) ** 2
+    area = np.count_nonzero(region) * (BLOCK / period) ** 2
     directions = normals[region & ridged] ** 2
     straightness = abs(directions.sum()) / max(1, np.count_nonzero(directions))
     sparse = np.count_nonzero(normals[ridged]) < SPARSE_SHARE * np.count_nonzero(normals)
     scattered = len(directions) < SCATTERED_SHARE * np.count_nonzero(ridged)
-    if (sparse and scattered) or (overall_rhythm < WEAK_RHYTHM and area < FRAGMENT_AREA):
+    weak = overall_rhythm < WEAK_RHYTHM
+    if (sparse and scattered) or (weak and (scattered or area < FRAGMENT_AREA)):
         raise Rejected(NO_RIDGES)
     # A poor print shows its rhythm in part only, so it may be larger than it seems.
-    is_plain = straightness > FRAGMENT_STRAIGHTNESS and overall_rhythm >= WEAK_RHYTHM
+    is_plain = straightness > FRAGMENT_STRAIGHTNESS and not weak
     height, width = (np.count_nonzero(region.any(axis)) * BLOCK / period for axis in (1, 0))
-    is_strip = overall_rhythm >= WEAK_RHYTHM and (height < FEWEST_RIDGES_HIGH or width < FEWEST_RIDGES_WIDE)
+    is_strip = not weak and (height < FEWEST_RIDGES_HIGH or width < FEWEST_RIDGES_WIDE)
     if is_strip or area < (SMALL_AREA if is_plain else FRAGMENT_AREA):
         raise Rejected("fragment: too few ridges to show a pattern")
     if straightness > STRIPES_STRAIGHTNESS:
@@ -88,7 +88,7 @@ def _several_fingers(ridged: Mask, marked: Mask) -> bool:
     for rim in (0, NECK):
         labels, _ = ndimage.label(shrunk(ridged, rim))
         areas = np.bincount(labels.ravel(), minlength=2)[1:]
-        least = max(SECOND_FINGER_SHARE * areas.max(), FRAGMENT_AREA / (1 + rim))
+        least = max(SECOND_FINGER_SHARE * areas.max(), FINGER_BLOCKS / (1 + rim))
         pieces = [np.nonzero(labels == 1 + index) for index in np.flatnonzero(areas >= least)]
         if not pieces:
             return False
