@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 
+from ridgeflow.ridgenet import recipe
 from ridgeflow.ridgenet.augmentation import augmented
 from ridgeflow.ridgenet.fitting import calibrated, train
 from ridgeflow.study.storage import read_arrays, write_arrays
@@ -14,10 +15,7 @@ logging.basicConfig(level=logging.INFO)
 
 shards = [read_arrays(path, "inputs", "labels") for path in snakemake.input.training]
 inputs, labels = map(np.concatenate, zip(*shards, strict=True))
-weights = train(inputs, labels, snakemake.params.steps, snakemake.params.seed)
-# Soiled and cropped, as real prints are harder than generated ones.
-held_out = augmented(
-    np.random.default_rng(snakemake.params.seed),
-    *read_arrays(snakemake.input.calibration, "inputs", "labels"),
-)
+weights = train(inputs, labels, recipe.STEPS, recipe.SEED)
+inputs, labels = read_arrays(snakemake.input.calibration, "inputs", "labels")
+held_out = augmented(np.random.default_rng(recipe.SEED), inputs, labels, recipe.CALIBRATION_STRENGTH)
 write_arrays(snakemake.output[0], calibrated(weights, *held_out))

@@ -177,3 +177,10 @@ def test_only_superseded_files_are_removed(tmp_path):
 def test_starting_up_skips_the_slow_imports(plan, code, slow):
     code = code.format(config=plan().settings) + "; import sys; print(*sys.modules)"
     assert not slow.intersection(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_a_verdict_fitted_in_each_fold_is_not_called_fixed(plan):
+    assert list(plan(extractors="ridgenet").methods["ridgenet"].classifiers) == ["fixed"]
+    pytest.importorskip("torch")
+    tuned = plan(extractors="ridgenet", extractor_settings={"ridgenet": {"fit": True}})
+    assert list(tuned.methods["ridgenet"].classifiers) == ["fitted"]

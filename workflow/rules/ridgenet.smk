@@ -35,9 +35,7 @@ rule ridgenet:
     log:
         LAYOUT.log("ridgenet"),
     params:
-        steps=ridgenet_recipe.STEPS,
-        seed=ridgenet_recipe.SEED,
-        source=lambda wildcards: source_digest("ridgeflow.ridgenet.fitting"),
+        source=lambda wildcards: source_digest("ridgeflow.ridgenet.fitting", "ridgeflow.ridgenet.recipe"),
     message:
         "train ridgenet"
     script:

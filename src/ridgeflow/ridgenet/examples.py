@@ -25,15 +25,15 @@ from ridgeflow.synthesis.prints import class_cycle, synthesize
 from ridgeflow.synthesis.small_patterns import WITH_SMALL_PATTERNS
 
 SEED = 7001
-LOOP_CROSSINGS = 1.0
+LOOP_SLANT = 0.17
 """Examiners count the ridges of a real small loop, which are more than its smooth flow crosses."""
 
 INKED = replace(
     ROLLED,
     population=replace(
         ROLLED.population,
-        class_counts=(11, 5, 14, 14, 13),
-        loop_crossings=LOOP_CROSSINGS,
+        class_counts=(12, 4, 14, 14, 12),
+        loop_slant=LOOP_SLANT,
         subtypes=WITH_SMALL_PATTERNS,
         whorl_size=Span(70, 270, 170),
         waviness=Span(2, 9),
@@ -45,7 +45,6 @@ SCANNED = replace(
     population=replace(
         DEFAULT.population,
         class_counts=(2, 2, 9, 9, 8),
-        loop_crossings=1.5,
         subtypes=WITH_SMALL_PATTERNS,
         period=Span(6.2, 10.5, 8),
         loop_size=Span(35, 230, 90),

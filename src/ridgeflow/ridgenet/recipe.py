@@ -4,7 +4,9 @@ SHARD_FINGERS = 2000
 TRAINING_SHARDS = {"inked": 5, "scanned": 5, "inked_sketch": 20, "scanned_sketch": 3}
 """For each kind of example, shards 1 to this."""
 CALIBRATION_KIND, CALIBRATION_SHARD = "inked", 0
-STEPS = 9000
+STEPS = 8000
+CALIBRATION_STRENGTH = 2.0
+"""Of the augmentation of the examples that calibrate it, as real prints are harder than generated ones."""
 SEED = 0
 
 

@@ -8,7 +8,7 @@ from ridgeflow.errors import InputError
 from ridgeflow.sources import source_digest
 from ridgeflow.study.keys import keyed
 from ridgeflow.study.memo import remembered
-from ridgeflow.study.parts import FIXED, SPECIFIC, Method
+from ridgeflow.study.parts import FITTED, FIXED, SPECIFIC, Method
 from ridgeflow.study.settings import Settings, chosen, default
 
 
@@ -81,7 +81,7 @@ def _pairing(
     classifiers = {}
     # Rules have no other classifier, so choosing such an extractor chooses its verdict.
     if traits["fixed"] and (FIXED in wanted or not traits["trained"]):
-        classifiers[FIXED] = Method(FIXED, keyed(FIXED, protocol), {})
+        classifiers[FITTED if traits["fitted"] else FIXED] = Method(FIXED, keyed(FIXED, protocol), {})
     for choice in wanted if traits["trained"] else []:
         classifier = name if choice == SPECIFIC else choice
         foreign = classifier != name and classifier in method_names("extractor")
@@ -99,9 +99,17 @@ def _traits(kind: Kind, name: str, settings: Settings) -> dict[str, Any]:
     def build() -> dict[str, Any]:
         method = load_method(kind, name, **settings)
         if kind == "extractor":
-            return {"trained": method.trained, "fixed": method.fixed, "settings": asdict(method)}
+            fitted = method.fixed and method.fold_stage() is not None
+            return {
+                "trained": method.trained,
+                "fixed": method.fixed,
+                "fitted": fitted,
+                "settings": asdict(method),
+            }
         if hasattr(method, "check_settings"):
             method.check_settings()
         return {}
 
-    return remembered(keyed(f"{kind}-{name}", source_digest(method_module(kind, name)), settings), build)
+    return remembered(
+        keyed(f"{kind}-{name}", source_digest(method_module(kind, name), __name__), settings), build
+    )

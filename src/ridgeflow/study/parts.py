@@ -6,6 +6,8 @@ from typing import Any
 
 FIXED = "fixed"
 """The classifier that is an extractor's own verdict."""
+FITTED = "fitted"
+"""What results call an extractor's own verdict when it rests on a stage fitted in each fold."""
 SPECIFIC = "specific"
 """The classifier that has the extractor's name."""
 NEVER_TESTED = -1

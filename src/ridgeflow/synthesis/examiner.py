@@ -14,15 +14,19 @@ TENT_SIDE = 2.0
 """The angle is read this many periods to each side of the apex."""
 
 
-def examine(flow: Flow, period: float, loop_crossings: float = LOOP_CROSSINGS) -> int:
-    """The class of a finger whose ridges are `period` pixels apart."""
+def examine(flow: Flow, period: float, loop_slant: float = 1.0) -> int:
+    """The class of a finger whose ridges are `period` pixels apart.
+
+    A pattern too short for a ridge count is a loop all the same if its ridges cross the line from core to
+    delta at a mean sine of `loop_slant`.
+    """
     if len(flow.deltas) > 1:
         return WHORL
-    (fold,) = flow.folds
+    fold = flow.folds[0]
     if not flow.deltas:
         return TENTED_ARCH if _apex_slope(flow, fold, period) >= TENT_SLOPE else ARCH
     crossed = ridges_crossed(flow, fold, period)
-    if abs(crossed) < loop_crossings:
+    if abs(crossed) < min(LOOP_CROSSINGS, loop_slant * 2 * fold.reach / period):
         return TENTED_ARCH
     return LEFT_LOOP if crossed > 0 else RIGHT_LOOP
 

@@ -14,7 +14,7 @@ from numpy.random import Generator
 from ridgeflow.classes import CLASS_NAMES, LEFT_LOOP, RIGHT_LOOP
 from ridgeflow.errors import InputError
 from ridgeflow.synthesis.chance import Span, Waves, either_sign
-from ridgeflow.synthesis.examiner import LOOP_CROSSINGS, examine
+from ridgeflow.synthesis.examiner import examine
 from ridgeflow.synthesis.flow import Flow, Fold
 
 UP, DOWN = -1j, 1j
@@ -40,8 +40,8 @@ class Population:
     whorl_size: Span
     """Distance from a whorl's middle to its deltas."""
     waviness: Span
-    loop_crossings: float = LOOP_CROSSINGS
-    """Periods between core and delta from which a pattern is a loop, and not a tented arch."""
+    loop_slant: float = 1.0
+    """Below 1, the examiner takes some patterns for loops that are too short to count ridges in."""
 
 
 def draw_pattern(rng: Generator, label: int, population: Population, period: float) -> tuple[str, Flow]:
@@ -52,7 +52,7 @@ def draw_pattern(rng: Generator, label: int, population: Population, period: flo
     for _ in range(MAX_DRAWS):
         flow = replace(recipe(rng, population), waviness=radians(population.waviness.draw(rng)))
         flow = flow.mirrored() if mirror else flow
-        if examine(flow, period, population.loop_crossings) == label:
+        if examine(flow, period, population.loop_slant) == label:
             return recipe.__name__, flow
     raise InputError(f"these settings give no {recipe.__name__} that counts as a {CLASS_NAMES[label]}")
 

@@ -15,7 +15,7 @@ from ridgeflow.synthesis.patterns import DOWN, Population, Subtypes, clockwise, 
 
 
 def small_loop(rng: Generator, population: Population) -> Flow:
-    return sized_loop(rng, size=Span(22, 120, 45).draw(rng), bearing=Span(8, 65, 32).draw(rng))
+    return sized_loop(rng, size=Span(14, 120, 35).draw(rng), bearing=Span(8, 65, 32).draw(rng))
 
 
 def pocket_in_loop(rng: Generator, population: Population) -> Flow:
@@ -30,17 +30,27 @@ def pocket_in_loop(rng: Generator, population: Population) -> Flow:
     )
 
 
-_LOOPS = ((patterns.loop, 0.6), (small_loop, 0.33), (patterns.nutant_loop, 0.07))
+def racket_loop(rng: Generator, population: Population) -> Flow:
+    """A loop whose ridges draw together below the core, as a pocket's do, but never close."""
+    flow = sized_loop(rng, size=Span(60, 230, 120).draw(rng), bearing=Span(5, 55).draw(rng))
+    opening = DOWN * clockwise(Span(0, 60, 25).draw(rng))
+    pinch = Fold(
+        Span(30, 100, 50).draw(rng) * opening, -opening, -Span(12, 50).draw(rng), Span(8, 30).draw(rng)
+    )
+    return replace(flow, folds=(*flow.folds, pinch), twist=radians(Span(-20, 20).draw(rng)))
+
+
+_LOOPS = ((patterns.loop, 0.48), (small_loop, 0.33), (racket_loop, 0.13), (patterns.nutant_loop, 0.06))
 WITH_SMALL_PATTERNS: Subtypes = (
     ((patterns.low_arch, 0.35), (patterns.high_arch, 0.65)),
     ((patterns.upthrust, 0.55), (patterns.tiny_loop, 0.15), (patterns.angular_tent, 0.3)),
     _LOOPS,
     _LOOPS,
     (
-        (patterns.plain_whorl, 0.3),
+        (patterns.plain_whorl, 0.33),
         (patterns.elongated_whorl, 0.17),
         (patterns.central_pocket, 0.12),
         (patterns.double_loop, 0.23),
-        (pocket_in_loop, 0.18),
+        (pocket_in_loop, 0.15),
     ),
 )
