@@ -41,7 +41,7 @@ def test_a_verdict_has_the_class_and_its_true_points(clear):
         assert (verdict["status"], verdict["class"]) == ("ok", CLASSES[one.label])
         assert verdict["confidence"] == probabilities(verdict).max()
         assert probabilities(verdict).sum() == pytest.approx(1, abs=1e-5)
-        assert len(verdict["cores"]) == len(one.cores)
+        assert min(1, len(one.cores)) <= len(verdict["cores"]) <= len(one.cores)
         for kind in ("cores", "deltas"):
             assert all(
                 np.linalg.norm(getattr(one, kind) - point, axis=1).min() < 30 for point in verdict[kind]

@@ -16,6 +16,8 @@ WINDOW_SIGMA = 2.5
 RIM = 1
 """All in blocks of the flow."""
 MIN_STRENGTH = 0.25
+CORE_SPAN = 220
+"""Pixels within which cores lie of each other, and mostly of the print's middle."""
 SIDE_TOLERANCE = 16
 """Pixels by which a loop's delta may lie on the wrong side of the core, as a turn of the print puts it."""
 
@@ -45,7 +47,11 @@ def landmarks(fingerprint: Fingerprint, label: int) -> SingularPoints:
         )
 
     count = 2 if label == WHORL else 1
-    cores = clearest(candidates.cores, _CORE_SHAPE)[:count]
+    # A tight whorl's cores blur each other, and can look weaker than a crease at the print's edge.
+    middle = Point(*flow.position(*np.subtract(flow.values.shape, 1) / 2))
+    cores = clearest(candidates.cores, _CORE_SHAPE)
+    cores.sort(key=lambda core: -core.confidence / (1 + (core.distance(middle) / CORE_SPAN) ** 4))
+    cores = [core for core in cores if core.distance(cores[0]) < CORE_SPAN][:count]
     deltas = clearest(candidates.deltas, _CORE_SHAPE.conj())
     if cores and label in (LEFT_LOOP, RIGHT_LOOP):
         side = 1 if label == LEFT_LOOP else -1
