@@ -17,6 +17,7 @@ from tabulate import tabulate
 from ridgeflow import classify
 from ridgeflow.image.reading import read_image
 from ridgeflow.image.transactions import SEVERAL_FINGERS, finger_records
+from ridgeflow.study.metrics import grouped_interval
 from ridgeflow.synthesis.prints import synthesize
 
 DATA = Path(os.environ.get("RIDGEFLOW_SHARED", "")) / "data"
@@ -69,12 +70,20 @@ def percent(flags):
     return f"{100 * np.mean(flags):.1f}" if len(flags) else "-"
 
 
+def with_interval(flags, people):
+    if not len(flags):
+        return "-"
+    low, high = grouped_interval(flags, people)
+    return f"{percent(flags)} ({100 * low:.1f}–{100 * high:.1f})"
+
+
 def accuracy(sample, people):
     """A rejection counts as an error."""
     for form, dpi in NIST4_FORMS.items():
         prints = spread(nist4(form, people), sample)
         truth = np.array([row["class"] for _, row in prints])
-        check = np.array([int(row["person"]) % 4 == 1 for _, row in prints])
+        person = np.array([int(row["person"]) for _, row in prints])
+        check = person % 4 == 1
         for given, mirror in [(None, False), (dpi, False), *[(None, True)] * (form == "gray_224")]:
             said = [
                 classify(read_image(path)[:, :: -1 if mirror else 1], given)["class"] for path, _ in prints
@@ -84,8 +93,8 @@ def accuracy(sample, people):
                 "data": form + " mirrored" * mirror,
                 "--dpi": given,
                 "prints": len(prints),
-                "right %": percent(right),
-                "check people %": percent(right[check]),
+                "right %": with_interval(right, person),
+                "check people %": with_interval(right[check], person[check]),
                 "recall of T %": percent(right[truth == "T"]),
                 "rejected": said.count(None),
             }

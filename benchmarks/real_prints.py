@@ -7,32 +7,28 @@ runs ridgenet fine-tuned in each fold instead, and needs PyTorch. A second call 
 """
 
 import argparse
-import os
 import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import yaml
+from classify import DATA, NIST4_FORMS
 
-import ridgeflow
-from ridgeflow.classes import MIRRORED, TENTED_ARCH
-from ridgeflow.image.reading import read_image
+from ridgeflow.classes import TENTED_ARCH
 from ridgeflow.study.metrics import measure
 from ridgeflow.study.run import Run, load_run
 
-DPI = {"binarised_512": 500, "gray_224": 219, "thinned_200": 341}
 ABSTAINING = 0.14
 """The share of other people's prints below the threshold: a little under the 15% that may be refused."""
 
 
 def study(output: Path, fitted: bool, cores: int) -> Run:
-    sd4 = Path(os.environ["RIDGEFLOW_SHARED"], "data", "sd4")
+    sd4 = DATA / "sd4"
     config: dict = {
         "databases": {
             name: {"images": str(sd4 / name), "labels": str(sd4 / "labels.csv"), "dpi": dpi}
-            for name, dpi in DPI.items()
+            for name, dpi in NIST4_FORMS.items()
         }
     }
     if fitted:
@@ -75,13 +71,6 @@ def abstaining(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(predicted=rows["predicted"].where(confidence >= rows["fold"].map(limits), -1))
 
 
-def in_a_mirror(run: Run, database: str, rows: pd.DataFrame) -> pd.DataFrame:
-    folder = Path(run.record["settings"]["databases"][database]["images"])
-    images = (read_image(folder / path)[:, ::-1] for path in rows["path"])
-    predicted = [ridgeflow.extract(image, "ridgenet", DPI[database]).argmax() for image in images]
-    return rows.assign(truth=np.take(MIRRORED, rows["truth"]), predicted=predicted)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("output", type=Path)
@@ -89,7 +78,7 @@ def main() -> None:
     parser.add_argument("--cores", type=int, default=2)
     arguments = parser.parse_args()
     run = study(arguments.output, arguments.fitted, arguments.cores)
-    for database in DPI:
+    for database in NIST4_FORMS:
         prints = run.prints(database)
         print(f"\n{database}: {len(prints)} prints, {is_check(prints).sum()} of check people")
         for extractor, classifier in best_methods(run, database):
@@ -100,8 +89,6 @@ def main() -> None:
             print(f"| | abstaining | {figures(abstaining(rows))} |")
             if (tented := rows["truth"] == TENTED_ARCH).any():
                 print(f"| | tented arches alone | {figures(rows[tented])} |")
-            if not arguments.fitted:
-                print(f"| | mirrored | {figures(in_a_mirror(run, database, rows))} |")
             print(f"| | mean confidence | {rows.filter(like='score_').max(axis=1).mean():.1%} |")
 
 

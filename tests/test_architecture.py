@@ -15,6 +15,7 @@ MAY_IMPORT = {
     "classifiers": {"learning"},
     "study": {"image", "stages", "ridgenet", "extractors", "synthesis", "learning", "classifiers"},
     "classification": {"image", "stages", "ridgenet", "learning", "study"},
+    "report": {"image", "stages", "study"},
 }
 FOLDERS = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
 
