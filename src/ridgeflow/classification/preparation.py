@@ -30,6 +30,7 @@ class Prepared:
     dpi: float
     """Of the original image: as given, or as its ridge spacing suggests."""
     quality: float
+    is_piece: bool
     corner: tuple[float, float]
     """(x, y) in the original image of the fingerprint's top left corner."""
 
@@ -45,7 +46,7 @@ def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
         fingerprint, dpi, period, rhythm = _at_measured_scale(pixels)
     else:
         fingerprint, period, rhythm = _at_given_scale(pixels, dpi)
-    region, quality = screen(fingerprint, period, rhythm)
+    region, quality, is_piece = screen(fingerprint, period, rhythm)
     left = top = 0
     if max(fingerprint.image.shape) > LARGEST_FRAME:
         fingerprint, left, top = _cropped(fingerprint.image, region)
@@ -53,7 +54,9 @@ def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
     fingerprint.stages[(foreground.__name__,)] = replace(
         region, left=region.left - left, top=region.top - top
     )
-    return Prepared(fingerprint, dpi, quality, (left * dpi / STANDARD_DPI, top * dpi / STANDARD_DPI))
+    return Prepared(
+        fingerprint, dpi, quality, is_piece, (left * dpi / STANDARD_DPI, top * dpi / STANDARD_DPI)
+    )
 
 
 def _read(source: Source) -> Gray:

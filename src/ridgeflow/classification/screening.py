@@ -14,6 +14,7 @@ from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.stages.segmentation import shrunk, tidied
 
 NO_RIDGES = "not a fingerprint: no ridge pattern found"
+FRAGMENT = "fragment: too few ridges to show a pattern"
 SLAP = "several fingers: each needs an image of its own"
 
 RIDGED, LOWEST_RHYTHM = 0.07, -0.1
@@ -44,6 +45,8 @@ class Screened(NamedTuple):
     """The print, with the smudges that cut into its outline."""
     quality: float
     """From 0 to 1: how clean its ridges are, and less for a small area."""
+    is_piece: bool
+    """So small that the pattern's centre may lie outside it."""
 
 
 def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Screened:
@@ -64,13 +67,14 @@ def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Sc
     height, width = (np.count_nonzero(region.any(axis)) * BLOCK / period for axis in (1, 0))
     is_strip = not weak and (height < FEWEST_RIDGES_HIGH or width < FEWEST_RIDGES_WIDE)
     if is_strip or area < (SMALL_AREA if is_plain else FRAGMENT_AREA):
-        raise Rejected("fragment: too few ridges to show a pattern")
+        raise Rejected(FRAGMENT)
     if straightness > STRIPES_STRAIGHTNESS:
         raise Rejected("not a fingerprint: only straight lines found")
     if _several_fingers(ridged, normals != 0):
         raise Rejected(SLAP if straightness < FRAGMENT_STRAIGHTNESS else NO_RIDGES)
     cleanness = np.clip(rhythm.values[region], 0, CLEAN_RHYTHM).mean() / CLEAN_RHYTHM
-    return Screened(rhythm.holding(_filled_out(region)), float(cleanness * min(1, area / FULL_AREA) ** 0.5))
+    quality = float(cleanness * min(1, area / FULL_AREA) ** 0.5)
+    return Screened(rhythm.holding(_filled_out(region)), quality, area < SMALL_AREA and not weak)
 
 
 def _filled_out(region: Mask) -> Mask:

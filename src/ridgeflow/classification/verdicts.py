@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from ridgeflow.arrays import Array, Floats
-from ridgeflow.classes import CLASSES
+from ridgeflow.classes import ARCH, CLASSES
 from ridgeflow.classification.landmarks import landmarks
 from ridgeflow.classification.model_files import load_model
 from ridgeflow.classification.models import Model
 from ridgeflow.classification.preparation import Prepared, prepare
 from ridgeflow.classification.priors import Priors, class_shares, reweighted
+from ridgeflow.classification.screening import FRAGMENT
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.image.geometry import check_dpi
 from ridgeflow.image.reading import Source
@@ -55,6 +56,8 @@ class Judge:
             probabilities = reweighted(probabilities, self.model.priors, self.shares)
         best, second = np.argsort(-probabilities, kind="stable")[:2]
         cores, deltas = landmarks(prepared.fingerprint, best)
+        if prepared.is_piece and best == ARCH:  # Any part of a print that lacks the core looks like an arch.
+            raise Rejected(FRAGMENT)
         rounded = [round(value, DECIMALS) for value in probabilities.tolist()]
         verdict = dict.fromkeys(COLUMNS) | {
             "path": path,

@@ -26,11 +26,9 @@ BATCH = 64
 WEIGHT_DECAY = 0.05
 LABEL_SMOOTHING = 0.02
 TRAINING_RATE = 4e-3
-TUNING_RATE = 3e-4
-TUNING_EPOCHS = 12
+TUNING_RATE = 8e-4
+TUNING_EPOCHS = 20
 TUNING_STEPS = (60, 3000)
-TUNING_STRENGTH = 0.5
-"""Of the augmentation. A user's prints already look like those that the model will meet."""
 REPORT_EVERY = 200
 
 
@@ -76,15 +74,13 @@ class Network(nn.Module):
 def train(inputs: Array, labels: Integers, steps: int, seed: int) -> Weights:
     """From scratch, on stored inputs."""
     torch.manual_seed(seed)
-    return _optimised(Network(batch_norm=True), inputs, labels, steps, TRAINING_RATE, 1.0, seed)
+    return _optimised(Network(batch_norm=True), inputs, labels, steps, TRAINING_RATE, seed)
 
 
 def fine_tune(weights: Weights, inputs: Floats, labels: Integers, seed: int) -> Weights:
     """Go on from these weights, on a user's own network inputs."""
     steps = int(np.clip(TUNING_EPOCHS * len(labels) / BATCH, *TUNING_STEPS))
-    return _optimised(
-        Network.holding(weights), stored(inputs), labels, steps, TUNING_RATE, TUNING_STRENGTH, seed
-    )
+    return _optimised(Network.holding(weights), stored(inputs), labels, steps, TUNING_RATE, seed)
 
 
 class FineTuner(TransformerMixin, BaseEstimator):
@@ -113,7 +109,7 @@ def calibrated(weights: Weights, inputs: Floats, labels: Integers) -> Weights:
 
 
 def _optimised(
-    network: Network, inputs: Array, labels: Integers, steps: int, rate: float, strength: float, seed: int
+    network: Network, inputs: Array, labels: Integers, steps: int, rate: float, seed: int
 ) -> Weights:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -124,7 +120,7 @@ def _optimised(
     order = np.concatenate([rng.permutation(len(labels)) for _ in range(1 + steps * BATCH // len(labels))])
     losses = []
     for step, chosen in enumerate(order[: steps * BATCH].reshape(steps, BATCH), 1):
-        batch, truth = map(torch.from_numpy, augmented(rng, inputs[chosen], labels[chosen], strength))
+        batch, truth = map(torch.from_numpy, augmented(rng, inputs[chosen], labels[chosen]))
         loss = nn.functional.cross_entropy(network(batch), truth.long(), label_smoothing=LABEL_SMOOTHING)
         optimiser.zero_grad()
         loss.backward()
