@@ -98,6 +98,14 @@ def test_what_is_not_one_fingerprint_gets_a_reason(prints):
         assert verdict["reason"].startswith(reason)
 
 
+def test_a_small_piece_without_the_core_is_not_called_an_arch(clear):
+    image = clear[WHORL].image
+    corners = [(top, left) for top in range(0, 281, 70) for left in range(0, 313, 78)]
+    assert "A" not in {
+        classify(image[top : top + 190, left : left + 190], dpi=500)["class"] for top, left in corners
+    }
+
+
 def test_images_of_any_shape_get_a_verdict(prints):
     rng = np.random.default_rng(1)
     for _ in range(40):
