@@ -6,7 +6,8 @@ a zero at each core and a pole at each delta, and its regions are eight bins of 
 
 import numpy as np
 
-from ridgeflow.arrays import Floats, Gray, Integers
+from ridgeflow.arrays import Field, Floats, Gray, Integers
+from ridgeflow.classes import MIRRORED
 from ridgeflow.compiled import kernel
 from ridgeflow.stages.fingerprint import Fingerprint, stage
 from ridgeflow.stages.pcasys import COLUMNS, ROWS, emphasised, frame_flow
@@ -62,11 +63,16 @@ _REGION_VECTORS = np.exp(2j * np.pi * np.arange(REGIONS) / REGIONS)
 @stage
 def mask_costs(fingerprint: Fingerprint) -> Floats:
     """The least cost of each class's mask, as shares of their sum."""
-    vectors = emphasised(frame_flow(fingerprint)).values.ravel()
-    real, imaginary = (np.ascontiguousarray(part, np.float32) for part in (vectors.real, vectors.imag))
-    fits = np.array([best_fit(real, imaginary, limits, _POLAR, _ARCHES) for limits in POSE_LIMITS])
+    vectors = emphasised(frame_flow(fingerprint)).values
+    # The greedy search is not symmetric, so it also runs on the mirror image, and the better fit counts.
+    fits = np.maximum(_fits(vectors), _fits(vectors[:, ::-1].conj())[list(MIRRORED)])
     costs = np.maximum(np.abs(vectors).sum() - fits, 1e-6)
     return (costs / costs.sum()).astype(np.float32)
+
+
+def _fits(vectors: Field) -> Floats:
+    real, imaginary = (part.astype(np.float32).ravel() for part in (vectors.real, vectors.imag))
+    return np.array([best_fit(real, imaginary, limits, _POLAR, _ARCHES) for limits in POSE_LIMITS])
 
 
 @kernel
