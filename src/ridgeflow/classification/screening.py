@@ -74,7 +74,7 @@ def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Sc
         raise Rejected(SLAP if straightness < FRAGMENT_STRAIGHTNESS else NO_RIDGES)
     cleanness = np.clip(rhythm.values[region], 0, CLEAN_RHYTHM).mean() / CLEAN_RHYTHM
     quality = float(cleanness * min(1, area / FULL_AREA) ** 0.5)
-    return Screened(rhythm.holding(_filled_out(region)), quality, area < SMALL_AREA and not weak)
+    return Screened(rhythm.holding(_filled_out(region)), quality, bool(area < SMALL_AREA) and not weak)
 
 
 def _filled_out(region: Mask) -> Mask:
