@@ -24,8 +24,6 @@ from ridgeflow.stages.poincare import DEPTH, cleaned_points
 from ridgeflow.stages.points import Point
 from ridgeflow.stages.segmentation import shrunk
 
-MIN_STRENGTH = 0.1
-
 
 @dataclass(frozen=True)
 class Cappelli02(Extractor):

@@ -11,9 +11,9 @@ from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import smooth
 from ridgeflow.stages.fingerprint import Fingerprint, stage
 from ridgeflow.stages.lines import consistency_orientation
-from ridgeflow.stages.poincare import Settled, poincare_points, settle
+from ridgeflow.stages.poincare import DEPTH, Settled, poincare_points, settle
 from ridgeflow.stages.points import Point
-from ridgeflow.stages.segmentation import interior
+from ridgeflow.stages.segmentation import interior, within_rim
 
 CENTRAL_BLOCKS = 16
 
@@ -49,11 +49,10 @@ def direction(start: Point | None, end: Point | None) -> float:
 @stage
 def curve_points(fingerprint: Fingerprint, raw: BlockMap, side: int, curve: int) -> Settled:
     """A core and a delta that fit inside the large curve together cancel, and go unseen."""
-    inside = interior(fingerprint, 2).on(raw)
-    flow = raw.holding(raw.values * interior(fingerprint, 1).on(raw))
+    inside = interior(fingerprint, DEPTH).on(raw)
     return settle(
         fingerprint,
-        flow,
+        within_rim(fingerprint, raw),
         lambda smoothed: poincare_points(smoothed, inside, curve / 2 * raw.block),
         smoother=lambda field: smooth(field, 2, side),
     )

@@ -6,7 +6,7 @@ from ridgeflow.arrays import Field, Floats, Gray
 from ridgeflow.compiled import kernel
 from ridgeflow.stages.blocks import BlockMap, block_sum, centred_grid
 from ridgeflow.stages.fingerprint import Fingerprint, stage
-from ridgeflow.stages.segmentation import interior
+from ridgeflow.stages.segmentation import within_rim
 
 
 @stage
@@ -22,8 +22,7 @@ def with_coherence(vectors: BlockMap, energy: BlockMap) -> BlockMap:
 @stage
 def ridge_flow(fingerprint: Fingerprint, block: int) -> BlockMap:
     """The gradient orientation of the foreground, and zero elsewhere and on its rim."""
-    flow = gradient_orientation(fingerprint, block)
-    return flow.holding(flow.values * interior(fingerprint, 1).on(flow))
+    return within_rim(fingerprint, gradient_orientation(fingerprint, block))
 
 
 @stage

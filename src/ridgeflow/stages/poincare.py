@@ -12,7 +12,7 @@ from ridgeflow.stages.filtering import smooth
 from ridgeflow.stages.fingerprint import Fingerprint, stage
 from ridgeflow.stages.gradient import ridge_flow
 from ridgeflow.stages.points import Point, SingularPoints, in_order
-from ridgeflow.stages.segmentation import interior
+from ridgeflow.stages.segmentation import interior, within_rim
 from ridgeflow.stages.slits import slit_orientation
 from ridgeflow.stages.symmetry import opening
 
@@ -150,6 +150,5 @@ def gradient_points(fingerprint: Fingerprint, block: int) -> Settled:
 
 @stage
 def slit_points(fingerprint: Fingerprint, block: int) -> Settled:
-    flow = slit_orientation(fingerprint, block)
-    flow = flow.holding(flow.values * interior(fingerprint, 1).on(flow))
+    flow = within_rim(fingerprint, slit_orientation(fingerprint, block))
     return cleaned_points(fingerprint, flow, interior(fingerprint, DEPTH).on(flow))

@@ -28,6 +28,11 @@ def interior(fingerprint: Fingerprint, depth: int) -> BlockMap:
     return mask.holding(shrunk(mask.values, depth))
 
 
+def within_rim(fingerprint: Fingerprint, flow: BlockMap) -> BlockMap:
+    """The flow, made zero on the background and on the foreground's outermost blocks."""
+    return flow.holding(flow.values * interior(fingerprint, 1).on(flow))
+
+
 def typical_high(values: Floats) -> float:
     """The median of the values above the mean: unmoved by a wide margin or a few black marks."""
     high = np.sort(values[values >= min(values.mean(), values.max())])
