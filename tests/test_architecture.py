@@ -15,7 +15,10 @@ MAY_IMPORT = {
     "classifiers": {"learning"},
     "study": {"image", "stages", "ridgenet", "extractors", "synthesis", "learning", "classifiers"},
     "classification": {"image", "stages", "ridgenet", "learning", "study"},
-    "report": {"image", "stages", "study"},
+    "retrieval": {"image", "stages", "extractors", "learning"},
+    "experiments": {"image", "stages", "extractors", "synthesis", "retrieval", "study"},
+    "gallery": {"image", "stages", "retrieval", "study", "classification"},
+    "report": {"image", "stages", "study", "experiments"},
 }
 FOLDERS = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
 
