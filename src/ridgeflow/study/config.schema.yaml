@@ -14,6 +14,7 @@ properties:
   only_databases: {$ref: "#/$defs/choice", default: all}
   extractor_settings: {$ref: "#/$defs/method_settings", default: {}}
   classifier_settings: {$ref: "#/$defs/method_settings", default: {}}
+  retrieval: {type: object} # checked by the retrieval study; docs/retrieval.md explains it
   ensemble:
     type: object
     maxProperties: 8
