@@ -3,8 +3,6 @@
 python benchmarks/classify.py [TABLE...] [--sample N] [--tuning]
 """
 
-import csv
-import os
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from importlib.util import find_spec
@@ -12,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
+from shared_data import NIST4_FORMS, nist_prints, shared
 from tabulate import tabulate
 
 from ridgeflow import classify
@@ -20,8 +19,6 @@ from ridgeflow.image.transactions import SEVERAL_FINGERS, finger_records
 from ridgeflow.study.metrics import grouped_interval
 from ridgeflow.synthesis.prints import synthesize
 
-DATA = Path(os.environ.get("RIDGEFLOW_SHARED", "")) / "data"
-NIST4_FORMS = {"binarised_512": 500, "gray_224": 219, "thinned_200": 341}
 MIRRORED = {"L": "R", "R": "L"}
 FOUND_WITHIN = 24
 """Pixels between a singular point and its true place."""
@@ -54,15 +51,14 @@ def spread(items, count):
 
 def nist4(form, check=None):
     """(path, row) of the single-label prints: of the check people, of the others, or of all."""
-    with (DATA / "sd4/labels.csv").open() as file:
-        rows = {row["name"]: row for row in csv.DictReader(file) if not row["second_class"]}
-    found = [(path, rows.get(path.stem)) for path in sorted((DATA / "sd4" / form).rglob("*.png"))]
-    return [(path, row) for path, row in found if row and check in (None, int(row["person"]) % 4 == 1)]
+    rows = nist_prints(form).query("second_class.isna()").sort_values("path").to_dict("records")
+    return [(row["path"], row) for row in rows if check in (None, row["check"])]
 
 
 def fvc_sets():
     return {
-        f"{path.parent.name} {path.name}": sorted(path.glob("*.tif")) for path in sorted(DATA.glob("fvc/*/*"))
+        f"{path.parent.name} {path.name}": sorted(path.glob("*.tif"))
+        for path in sorted(shared("data").glob("fvc/*/*"))
     }
 
 
@@ -82,8 +78,7 @@ def accuracy(sample, people):
     for form, dpi in NIST4_FORMS.items():
         prints = spread(nist4(form, people), sample)
         truth = np.array([row["class"] for _, row in prints])
-        person = np.array([int(row["person"]) for _, row in prints])
-        check = person % 4 == 1
+        person, check = (np.array([row[name] for _, row in prints]) for name in ("person", "check"))
         for given, mirror in [(None, False), (dpi, False), *[(None, True)] * (form == "gray_224")]:
             said = [
                 classify(read_image(path)[:, :: -1 if mirror else 1], given)["class"] for path, _ in prints
@@ -151,7 +146,9 @@ def refusals(sample, people):
     flat = [list(map(read_image, paths)) for paths in fvc_sets().values()]
     folder = Path(find_spec("skimage").origin).parent / "data"
     photographs = [read_image(path) for path in sorted([*folder.glob("*.png"), *folder.glob("*.jpg")])]
-    records = [record for path in sorted(DATA.glob("formats/*.an2")) for record in finger_records(path)]
+    records = [
+        record for path in sorted(shared("data").glob("formats/*.an2")) for record in finger_records(path)
+    ]
 
     def crop(image, side):
         top, left = rng.integers(64, 448 - side, 2)
@@ -218,8 +215,6 @@ def main():
     parser.add_argument("--sample", type=int, help="prints of each set (default: all)")
     parser.add_argument("--tuning", action="store_const", const=False, help="leave out the check people")
     arguments = parser.parse_args()
-    if not DATA.is_dir():
-        parser.error("set RIDGEFLOW_SHARED to the folder of real prints")
     for name in arguments.tables or tables:
         rows = list(tables[name](arguments.sample, arguments.tuning))
         print(f"\n{name}\n\n{tabulate(rows, 'keys', 'github', disable_numparse=True)}", flush=True)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 import yaml
-from classify import DATA, NIST4_FORMS
+from shared_data import NIST4_FORMS, is_check, shared
 
 from ridgeflow.classes import TENTED_ARCH
 from ridgeflow.study.metrics import measure
@@ -24,7 +24,7 @@ ABSTAINING = 0.14
 
 
 def study(output: Path, fitted: bool, cores: int) -> Run:
-    sd4 = DATA / "sd4"
+    sd4 = shared("data/sd4")
     config: dict = {
         "databases": {
             name: {"images": str(sd4 / name), "labels": str(sd4 / "labels.csv"), "dpi": dpi}
@@ -40,10 +40,6 @@ def study(output: Path, fitted: bool, cores: int) -> Run:
         [Path(sys.executable).with_name("ridgeflow"), "study", *options], check=True, stdout=sys.stderr
     )
     return load_run(output / "study")
-
-
-def is_check(prints: pd.DataFrame) -> pd.Series:
-    return prints["person"].astype(int) % 4 == 1
 
 
 def figures(rows: pd.DataFrame) -> str:

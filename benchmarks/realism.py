@@ -3,13 +3,12 @@
 RIDGEFLOW_SHARED=FOLDER python benchmarks/realism.py [--prints 300]
 """
 
-import os
 from argparse import ArgumentParser
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from shared_data import nist_prints, shared
 
 from ridgeflow.arrays import Gray
 from ridgeflow.extraction import load_fingerprint
@@ -30,20 +29,6 @@ MARGINS = {
     "bearing, °": 10,
 }
 """How far a synthetic median may lie from the range of the real sets' medians."""
-
-
-def shared_data() -> Path:
-    if not (folder := Path(os.environ.get("RIDGEFLOW_SHARED", ""), "data")).is_dir():
-        raise SystemExit("Set RIDGEFLOW_SHARED to the folder that holds data/sd4.")
-    return folder
-
-
-def nist_prints(form: str) -> pd.DataFrame:
-    """The label rows of one form of NIST-4, with each image's `path` and whether it is a `check` person's."""
-    folder = shared_data() / "sd4"
-    rows = pd.read_csv(folder / "labels.csv")
-    rows["path"] = rows["name"].map({path.stem: path for path in (folder / form).rglob("*.png")})
-    return rows.dropna(subset="path").assign(check=lambda kept: kept["person"] % 4 == 1)
 
 
 def measure(image: Gray) -> dict[str, float]:
@@ -78,7 +63,7 @@ def main() -> None:
     parser.add_argument("--prints", type=int, default=300)
     prints = parser.parse_args().prints
     patterns = {"FVC2002 DB4_B": "fvc/FVC2002/DB4_B/*.tif", "later SFinGe": "sfinge/*.png"}
-    flat = {name: map(read_image, shared_data().glob(pattern)) for name, pattern in patterns.items()}
+    flat = {name: map(read_image, shared("data").glob(pattern)) for name, pattern in patterns.items()}
     rolled = {
         f"NIST-4 {form}": (read_image(path)[:NIST_ROWS] for path in nist_prints(form).query("~check")["path"])
         for form in ("original", "binarised_512")

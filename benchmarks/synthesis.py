@@ -10,7 +10,7 @@ from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
 from baseline import run_baseline
-from realism import shared_data
+from shared_data import shared
 
 from ridgeflow.synthesis.database import write_database, write_prints
 from ridgeflow.synthesis.prints import synthesize
@@ -27,7 +27,7 @@ def milliseconds_each(work: Callable[[int], object], count: int) -> float:
 
 
 def report_times(count: int, folder: str) -> None:
-    baseline = run_baseline("extract", shared_data() / "sd4" / "original")["ms_per_print"]
+    baseline = run_baseline("extract", shared("data/sd4/original"))["ms_per_print"]
     cases: dict[str, tuple[Callable[[int], object], float | None]] = {
         "new finger": (lambda n: [synthesize("default", k).label for k in range(n)], NEW_FINGER),
         "new finger, as PNG": (lambda n: write_prints("default", range(n), 1, 0, folder), NEW_FINGER),

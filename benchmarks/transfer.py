@@ -10,7 +10,8 @@ from argparse import ArgumentParser
 import numpy as np
 import pandas as pd
 from calibration import FOLDS, cross_validated, features_of, predictions, synthetic_features
-from realism import NIST_ROWS, nist_prints
+from realism import NIST_ROWS
+from shared_data import nist_prints
 from sklearn.model_selection import StratifiedGroupKFold
 
 from ridgeflow.arrays import Mask
