@@ -29,6 +29,7 @@ class LeftOut(StrEnum):
 class Protocol(StrEnum):
     CROSS_VALIDATION = "cross-validation"
     F_TO_S = "train on F, test on S (shares fingers)"
+    TRANSFER = "train on one database, test on another"
 
 
 @dataclass(frozen=True)
@@ -66,18 +67,39 @@ class Shard(Labelled):
     images: list[str] = field(default_factory=list)
     recipe: Recipe | None = None
 
+    @property
+    def size(self) -> int:
+        return len(self.recipe.fingers) * self.recipe.impressions if self.recipe else len(self.images)
+
 
 @dataclass(frozen=True)
 class Database(Labelled):
     shards: list[Shard]
     rows: list[Row] = field(default_factory=list)
-    """Its prints, those of the shards first and in their order. Empty if they are yet to be generated."""
+    """Its prints, those of the shards first and in their order. Empty if it is generated or has `sides`."""
     subsets: dict[str, dict[str, Any]] = field(default_factory=dict)
     nist4_set: str | None = None
     """`f`, `s` or `f_to_s`, for a database in NIST-4's layout."""
+    sheets: dict[str, str] = field(default_factory=dict)
+    """The name of its label sheet → the file's SHA-256."""
+    sides: tuple["Database", ...] = ()
+    """The database to train on and the one to test on, if it is such a pair."""
+    different_people: bool = False
+    """Whether the user says that the sides number their people separately."""
+
+    @property
+    def generated(self) -> bool:
+        return bool(self.recipes) and not self.sides
+
+    @property
+    def size(self) -> int:
+        """The number of prints that are extracted."""
+        return sum(shard.size for shard in self.shards)
 
     @property
     def protocol(self) -> Protocol:
+        if self.sides:
+            return Protocol.TRANSFER
         return Protocol.F_TO_S if self.nist4_set == "f_to_s" else Protocol.CROSS_VALIDATION
 
     @property
@@ -92,3 +114,5 @@ class Method:
     name: str
     label: str
     settings: dict[str, Any]
+    origin: str = ""
+    """The file or package that a user's own method comes from."""
