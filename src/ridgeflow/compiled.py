@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from platformdirs import user_cache_path
 
+from ridgeflow.caches import cache_home, is_writable
 from ridgeflow.sources import source_digest
 
 # Everything that lets loops vectorise, but not `nnan` and `ninf`: NaN marks a missing feature.
@@ -28,6 +28,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 @cache
 def _cache_folder(module: str) -> str:
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("ridgeflow"))
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    root = Path(chosen) if chosen and is_writable(Path(chosen)) else cache_home() / "ridgeflow"
     checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK") == "1" else ""
     return str(root / f"{module}-{source_digest(module)}{checked}")

@@ -6,11 +6,11 @@ A module imports NumPy and the like only inside `run`, so that `--help` is quick
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from importlib import import_module
 
-from ridgeflow.commands import classify, show, study, synthesize, train
 from ridgeflow.errors import InputError
 
-COMMANDS = (classify, show, train, study, synthesize)
+COMMANDS = ("classify", "show", "train", "study", "synthesize")
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 
@@ -18,8 +18,8 @@ def main(words: Sequence[str] | None = None) -> int:
     parser = ArgumentParser("ridgeflow", description="An open workbench for fingerprint classification.")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in COMMANDS:
-        name = module.__name__.rpartition(".")[2]
+    for name in COMMANDS:
+        module = import_module(f"ridgeflow.commands.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)
         module.add_arguments(command)
