@@ -1,12 +1,14 @@
 """The one way in which ridgeflow compiles a function."""
 
 import os
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.codegen import get_host_cpu_features
 
 from ridgeflow.caches import cache_home, is_writable
 from ridgeflow.sources import source_digest
@@ -31,4 +33,10 @@ def _cache_folder(module: str) -> str:
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     root = Path(chosen) if chosen and is_writable(Path(chosen)) else cache_home() / "ridgeflow"
     checked = "-checked" if os.environ.get("NUMBA_BOUNDSCHECK") == "1" else ""
-    return str(root / f"{module}-{source_digest(module)}{checked}")
+    return str(root / _processor() / f"{module}-{source_digest(module)}{checked}")
+
+
+@cache
+def _processor() -> str:
+    """numba numbers its files without a lock, so unlike machines that share a home could swap their code."""
+    return f"cpu-{zlib.crc32(get_host_cpu_features().encode()):08x}"
