@@ -54,7 +54,7 @@ def interval_chart(results: Results) -> Chart:
     accuracy, low, high = (100 * best[name] for name in ("accuracy", "accuracy_low", "accuracy_high"))
     title = f"Accuracy and its 95% interval on {results.title}"
     note = f"{results.description} {results.comparison}"
-    figure, axes = _frame(title, note, height=0.24 * len(best) + 0.3, left=2.9, right=1.3)
+    figure, axes = frame(title, note, height=0.24 * len(best) + 0.3, left=2.9, right=1.3)
     rows = np.arange(len(best))
     axes.hlines(rows, low, high, OURS)
     axes.plot(accuracy, rows, "o", color=OURS, label="ours")
@@ -76,7 +76,7 @@ def interval_chart(results: Results) -> Chart:
 @rc_context(STYLE)
 def rejection_chart(results: Results) -> Chart:
     title = f"Accuracy against rejection on {results.title}"
-    figure, axes = _frame(title, results.description, height=3.4, left=0.65, right=2.2)
+    figure, axes = frame(title, results.description, height=3.4, left=0.65, right=2.2)
     palette = [colormaps["tab20"](index) for index in (*range(0, 20, 2), *range(1, 20, 2))]
     for method in results.best:
         curve = np.array(rejection_curve(results.truth, results.run.scores(results.name, *method)))
@@ -100,7 +100,7 @@ def time_chart(timings: pd.DataFrame) -> Chart:
     seconds = seconds.loc[seconds.sum(axis=1).sort_values().index]
     title = "Time by extractor, over all databases"
     note = "Shared work counts for the first method that needs it."
-    figure, axes = _frame(title, note, height=0.22 * len(seconds) + 0.3, left=1.3, right=1.3)
+    figure, axes = frame(title, note, height=0.22 * len(seconds) + 0.3, left=1.3, right=1.3)
     names = [words.extractor_title(name) for name in seconds.index]
     axes.barh(names, seconds["extract"], color=OURS, label="extraction")
     axes.barh(names, seconds["classify"], left=seconds["extract"], color=THEIRS, label="its classifiers")
@@ -110,7 +110,7 @@ def time_chart(timings: pd.DataFrame) -> Chart:
     return Chart("time", title, figure)
 
 
-def _frame(title: str, note: str, height: float, left: float, right: float) -> tuple[Figure, Axes]:
+def frame(title: str, note: str, height: float, left: float, right: float) -> tuple[Figure, Axes]:
     """A figure that says what its data is, with axes this many inches high and these margins."""
     lines = textwrap.wrap(note, NOTE_COLUMNS)
     top, bottom = 0.4, 0.62 + 0.13 * len(lines)

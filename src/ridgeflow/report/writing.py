@@ -1,6 +1,7 @@
 """Writes a run's report: the page, and its tables and figures as files."""
 
 import base64
+from collections.abc import Iterable
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -22,44 +23,49 @@ from ridgeflow.study.tables import write_table
 def write_report(run: Run) -> Path:
     """Write `report.html` and `report/` in the run's folder, from its stored results. Returns the page."""
     paths, contents = ReportPaths(run.folder), gather(run)
-    write_parts(contents, paths.tables, paths.figures)
-    _write_text(paths.page_without_prints, render(contents, paths.figures, gallery=None))
+    write_files(contents.parts, paths.tables, paths.figures)
+    write_table(paths.tables / "conclusions.csv", conclusion_sheet(contents.conclusions))
+    write_text(paths.page_without_prints, render(contents, paths.figures, gallery=None))
     gallery = {one.name: mistakes(one) for one in contents.databases}
-    _write_text(paths.report_page, render(contents, paths.figures, gallery))
+    write_text(paths.report_page, render(contents, paths.figures, gallery))
     return paths.report_page
 
 
-def write_parts(contents: Contents, tables_folder: Path, figures_folder: Path) -> None:
-    tables = [part for part in contents.parts if isinstance(part, Table)]
+def write_files(parts: Iterable[Table | Chart], tables_folder: Path, figures_folder: Path) -> None:
+    parts = list(parts)
+    tables = [part for part in parts if isinstance(part, Table)]
     for table in tables:
         write_table(tables_folder / f"{table.name}.csv", table.data)
-        _write_text(tables_folder / f"{table.name}.tex", latex_table(table))
-    _write_text(tables_folder / "all.tex", latex_document(tables))
-    write_table(tables_folder / "conclusions.csv", conclusion_sheet(contents.conclusions))
-    for part in contents.parts:
+        write_text(tables_folder / f"{table.name}.tex", latex_table(table))
+    write_text(tables_folder / "all.tex", latex_document(tables))
+    for part in parts:
         if isinstance(part, Chart):
             part.save(figures_folder)
 
 
 def render(contents: Contents, figures_folder: Path, gallery: dict[str, list[Mistake]] | None) -> str:
-    environment = Environment(
+    return environment(figures_folder).get_template("page.html").render(contents=contents, gallery=gallery)
+
+
+def environment(figures_folder: Path) -> Environment:
+    templates = Environment(
         loader=PackageLoader("ridgeflow.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
-    environment.tests["chart"] = lambda part: isinstance(part, Chart)
-    environment.globals |= {
+    templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    templates.tests["chart"] = lambda part: isinstance(part, Chart)
+    templates.globals |= {
         "words": words,
         "verdicts": {HOLDS: "holds", FAILS: "fails", UNTESTABLE: "untestable"},
         "confusion_tables": confusion_tables,
         "svg": lambda chart: (figures_folder / f"{chart.name}.svg").read_bytes(),
     }
-    return environment.get_template("page.html").render(contents=contents, gallery=gallery)
+    return templates
 
 
-def _write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str) -> None:
     with atomic(path) as draft:
         draft.write_text(text, encoding="utf-8", errors="replace")

@@ -116,3 +116,5 @@ class Method:
     settings: dict[str, Any]
     origin: str = ""
     """The file or package that a user's own method comes from."""
+    file: str = ""
+    """The plugin file that defines it, if any."""

@@ -7,13 +7,15 @@ from pathlib import Path, PurePosixPath
 from ridgeflow.errors import InputError
 from ridgeflow.image.finding import images_below, named_images
 from ridgeflow.image.reading import IMAGE_SUFFIXES
-from ridgeflow.study.databases.cells import class_letter, identifier
+from ridgeflow.study.databases.cells import abbreviates_ulnar, identifier, label_letter, squeezed
+from ridgeflow.study.databases.hands import named_hand, with_hands
 from ridgeflow.study.databases.sheets import Entry, read_sheet
 from ridgeflow.study.layout import LOCK
 from ridgeflow.study.parts import LeftOut, Row
 
 DEFAULT_SHEET = "labels.csv"
-OUR_COLUMNS = ("path", "left_out", "fold", "group", "truth", "predicted", "reason")
+DEFAULT_SHEETS = (DEFAULT_SHEET, "labels.tsv", "labels.xlsx")
+OUR_COLUMNS = ("path", "left_out", "fold", "group", "sha256", "truth", "predicted", "reason")
 
 Ending = tuple[str, ...]
 """The last parts of a path, in one spelling."""
@@ -29,15 +31,19 @@ def find_images(folder: Path) -> list[Path]:
     return images
 
 
+def default_sheet(folder: Path) -> Path | None:
+    """The folder's `labels.csv`, or failing that its `labels.tsv` or `labels.xlsx`, in any letter case."""
+    found = {path.name.lower(): path for path in sorted(folder.glob("[Ll]*")) if path.is_file()}
+    return next((found[name] for name in DEFAULT_SHEETS if name in found), None)
+
+
 def read_folder(folder: Path, sheet: Path | None) -> list[Row]:
-    """A row for each image and each row of the sheet. With no sheet: `labels.csv`, or a folder per class."""
+    """A row for each image and each row of the sheet. With no sheet: the default, or a folder per class."""
     images = find_images(folder)
-    if sheet is None and (folder / DEFAULT_SHEET).is_file():
-        sheet = folder / DEFAULT_SHEET
-    if sheet is None:
+    if (sheet := sheet or default_sheet(folder)) is None:
         return _by_class_folder(folder, images)
-    entries = read_sheet(sheet)
-    found = _match(entries, images, folder)
+    entries = with_hands(read_sheet(sheet))
+    found = match_entries(entries, images, folder)
     if not any(found):
         example = f"its first is {entries[0].name!r}" if entries else "it has no rows"
         raise InputError(f"no row of {sheet} names an image in {folder}: {example}")
@@ -64,13 +70,30 @@ def _entry_row(entry: Entry, image: Path | None) -> Row:
 
 
 def _by_class_folder(folder: Path, images: list[Path]) -> list[Row]:
-    rows = [image_row(image, class_letter(image.relative_to(folder).parts[0]) or "") for image in images]
-    if not any(row["class"] for row in rows):
+    places = {image.parent: image.parent.relative_to(folder) for image in images}
+    by_hand = any(abbreviates_ulnar(name) for place in places.values() for name in place.parts)
+    labels = {parent: _folder_label(parent, place.parts, by_hand) for parent, place in places.items()}
+    entries = [Entry(str(one), str(one.relative_to(folder)), *labels[one.parent]) for one in images]
+    if not any(entry.classes for entry in entries):
         raise InputError(f"{folder} has no {DEFAULT_SHEET} and no folder per class: name its label sheet")
-    return rows
+    return [image_row(image, entry.classes) for image, entry in zip(images, with_hands(entries), strict=True)]
 
 
-def _match(entries: list[Entry], images: list[Path], folder: Path) -> list[Path | None]:
+def _folder_label(folder: Path, names: tuple[str, ...], by_hand: bool) -> tuple[str, dict[str, str]]:
+    """The class that these nested folders name, and the hand if one does, as in `left/whorl`."""
+    letters = {name: letter for name in names if (letter := label_letter(name, by_hand))}
+    hands = [name for name in names if named_hand(name)]
+    if any(len(name) > 1 and name not in hands for name in letters):
+        letters = {name: letter for name, letter in letters.items() if name not in hands}
+    if len(set(letters.values())) > 1:
+        raise InputError(f"{folder}: the class could be {' or '.join(letters)}; give a label sheet")
+    if {"loop", "loops"}.intersection(map(squeezed, names)) and set(letters) <= set(hands):
+        raise InputError(f"{folder}: name the folders of loops left loop, right loop, ulnar or radial")
+    hand = [name for name in hands if name not in letters]
+    return next(iter(letters.values()), ""), {"hand": hand[0]} if hand else {}
+
+
+def match_entries(entries: list[Entry], images: list[Path], folder: Path) -> list[Path | None]:
     """Each entry's image: the one whose path ends in the entry's name, with or without the suffix."""
     by_ending: dict[Ending, list[Path]] = defaultdict(list)
     for image in images:

@@ -1,20 +1,34 @@
 """NIST Special Database 4 as it was shipped: `f0001_01.png`, with its label in `f0001_01.txt` beside it."""
 
+import hashlib
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
 from ridgeflow.study.databases.folders import find_images, image_row
+from ridgeflow.study.databases.names import NIST_NAME
 from ridgeflow.study.parts import LeftOut, Row
 
-_NAME = re.compile(r"([fs])(\d{4})_\d\d", re.IGNORECASE)
+LABELS_SHA256 = "6451b49c4180bbc64ebfa3f5a456ba946629829d221a4a1c454512414570108f"
+"""Of NIST's 1650 single-label fingers, as `is_nist4` writes them."""
 # In `History: f0110_08.pct RT a2458.pct`: the classes, then the card: a letter and the person's number.
 _HISTORY = re.compile(rf"History:\s*\S+\s+([{''.join(CLASSES)}]{{1,2}})\s+[a-z](\d{{3}})")
 
 
 def has_nist4_layout(folder: Path) -> bool:
     return any(_label_files(folder))
+
+
+def is_nist4(paths: Iterable[str], classes: Iterable[str]) -> bool:
+    """Whether these prints are all of NIST-4's F or S set, by the names and labels of those with one class."""
+    lines = sorted(
+        f"{Path(path).stem[1:]} {label}"
+        for path, label in zip(paths, classes, strict=True)
+        if len(label) == 1
+    )
+    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest() == LABELS_SHA256
 
 
 def read_nist4(folder: Path) -> dict[str, list[Row]]:
@@ -25,8 +39,8 @@ def read_nist4(folder: Path) -> dict[str, list[Row]]:
     images = {path.with_suffix(""): path for path in find_images(folder)}
     rows: dict[str, dict[str, Row]] = {"f": {}, "s": {}}
     for stem in sorted(labels | images):
-        if name := _NAME.fullmatch(stem.name):
-            impression, finger = name[1].lower(), name[2]
+        if name := NIST_NAME.fullmatch(stem.name):
+            impression, finger = name["impression"].lower(), name["finger"]
             if finger in rows[impression]:
                 raise InputError(f"{stem} is a duplicate of {rows[impression][finger]['path']}")
             classes, person = _read_label(labels[stem]) if stem in labels else ("", "")
@@ -38,7 +52,7 @@ def read_nist4(folder: Path) -> dict[str, list[Row]]:
 
 
 def _label_files(folder: Path) -> list[Path]:
-    return [path for path in folder.rglob("*.[tT][xX][tT]") if _NAME.fullmatch(path.stem)]
+    return [path for path in folder.rglob("*.[tT][xX][tT]") if NIST_NAME.fullmatch(path.stem)]
 
 
 def _read_label(path: Path) -> tuple[str, str]:

@@ -74,7 +74,7 @@ def _generated(name: str, entry: Settings, settings: Settings) -> Database:
     scale = Scale(delta=entry.get("delta"), period=entry.get("period"))
     shards = []
     size = max(1, settings["shard_size"] // impressions)
-    for number, fingers in enumerate(_split(entry["fingers"], size)):
+    for number, fingers in enumerate(even_ranges(entry["fingers"], size)):
         recipe = (preset, fingers, impressions, seed)
         label = keyed(f"{name}.{number}", code, recipe)
         shards.append(
@@ -120,7 +120,7 @@ def _in_order(rows: list[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (bool(row["left_out"]), row["path"]))
 
 
-def _split(count: int, size: int) -> list[range]:
+def even_ranges(count: int, size: int) -> list[range]:
     """The fewest even ranges of at most `size` that cover `range(count)`."""
     parts = ceil(count / size)
     return [range(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
@@ -132,14 +132,14 @@ def _shards(name: str, rows: list[Row], entry: Settings, settings: Settings) -> 
         raise InputError(f"database {name!r} has no print with both an image and a single class")
     dpi = float(entry.get("dpi", Scale.dpi))
     scale = Scale(dpi, entry.get("delta") or measure_delta(images, dpi), entry.get("period"))
-    parts = [images[part.start : part.stop] for part in _split(len(images), settings["shard_size"])]
+    parts = [images[part.start : part.stop] for part in even_ranges(len(images), settings["shard_size"])]
     return [
-        Shard(keyed(f"{name}.{number}", astuple(scale), list(map(_file_state, part))), scale, part)
+        Shard(keyed(f"{name}.{number}", astuple(scale), list(map(file_state, part))), scale, part)
         for number, part in enumerate(parts)
     ]
 
 
-def _file_state(path: str) -> tuple[object, ...]:
+def file_state(path: str) -> tuple[object, ...]:
     """Changes when the file is edited or replaced; the status time does so even for a backdated copy."""
     try:
         status = Path(split_record(path)[0]).stat()

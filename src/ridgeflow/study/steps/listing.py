@@ -6,7 +6,7 @@ from pathlib import Path
 from ridgeflow.study.parts import Database, Row
 from ridgeflow.study.storage import read_json
 
-SIDE, TRAIN, TEST = "side", "train", "test"
+SIDE, TRAIN, TEST = "transfer_side", "train", "test"
 
 
 def generated_rows(listings: Iterable[str | Path]) -> list[Row]:
