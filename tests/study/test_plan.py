@@ -54,7 +54,7 @@ def test_the_default_config_is_the_surveys_study(tmp_path):
 
 def test_every_setting_is_documented():
     text = (CONFIG / "README.md").read_text()
-    kinds = [schema(), *(schema()["$defs"][kind] for kind in ("generated", "folder", "nist4"))]
+    kinds = [schema(), *(schema()["$defs"][kind] for kind in ("generated", "folder", "nist4", "transfer"))]
     assert [name for kind in kinds for name in kind["properties"] if f"`{name}`" not in text] == []
 
 
@@ -69,7 +69,7 @@ def test_the_order_of_rows_changes_nothing(plan, images):
     before, sheet = plan(), images / "labels.csv"
     header, *rows = sheet.read_text().splitlines()
     sheet.write_text("\n".join([header, *reversed(rows)]))
-    assert before.stamp == plan().stamp
+    assert before.working_files() == plan().working_files()
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ from ridgeflow.errors import InputError
 DEFAULT_OUTPUT = "ridgeflow-study"
 GENERATED_PRESET, GENERATED_FINGERS = "default", 1000
 TARGETS = ("prints", "features", "predictions", "summary", "all")
+SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
+"""An option that leaves the config's value alone unless it is given."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--labels", type=Path, metavar="SHEET", help="CSV, TSV or xlsx (default: IMAGES/labels.csv)")
     add("--dpi", type=float, metavar="N", help="the images' resolution (default: 500)")
-    add("--f-to-s", action="store_true", default=None, help="for NIST-4: also train on F and test on S")
+    add("--f-to-s", **SWITCH, help="for NIST-4: also train on F and test on S")
     add = parser.add_argument_group("generated prints").add_argument
     add(
         "--preset",
@@ -33,6 +35,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"hqnopert, default, vqandpert or rolled (default: {GENERATED_PRESET})",
     )
     add("--fingers", type=int, metavar="N", help=f"how many (default: {GENERATED_FINGERS})")
+    add = parser.add_argument_group("testing on another database").add_argument
+    add(
+        "--test-on", type=Path, metavar="FOLDER", help="train on IMAGES or generated prints, and test on this"
+    )
+    add("--test-labels", type=Path, metavar="SHEET", help="(default: FOLDER/labels.csv)")
+    add("--test-dpi", type=float, metavar="N", help="(default: 500)")
+    add("--different-people", **SWITCH, help="the two number their people separately")
+    add = parser.add_argument_group("scoring").add_argument
+    add("--four-classes", **SWITCH, help="merge arch and tented arch")
+    add("--either-class", **SWITCH, help="also test two-class prints, and accept either class")
+    add("--natural-weights", **SWITCH, help="weight each class by its natural frequency")
     add = parser.add_argument_group("the study").add_argument
     add("--extractors", nargs="+", metavar="NAMES", help="such as jain,karu (default: all)")
     add("--classifiers", nargs="+", metavar="NAMES", help="such as svm_rbf,c45,specific (default: all)")
@@ -43,6 +56,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--config", type=Path, metavar="FILE", help="settings in YAML; the options here take precedence")
     add("--output", type=Path, metavar="DIR", help=f"a rerun there resumes (default: {DEFAULT_OUTPUT})")
     add("--cores", type=int, default=os.cpu_count() or 1, metavar="N", help="(default: all)")
+    add(
+        "--profile",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="run on a cluster: slurm, or a Snakemake profile of yours; several are merged",
+    )
     add("--until", choices=TARGETS, default="all", help="stop after this step")
 
 
@@ -65,23 +85,42 @@ def _config(arguments: Namespace) -> dict[str, Any]:
     from ridgeflow.study.settings import read_config
 
     config = {"output": DEFAULT_OUTPUT} | (read_config(arguments.config) if arguments.config else {})
-    config |= _given(arguments, "folds", "seed", "output")
+    config |= _given(arguments, "folds", "seed", "output", "four_classes", "either_class", "natural_weights")
     config |= {
         name: ",".join(names) for name, names in _given(arguments, "extractors", "classifiers").items()
     }
     on_database = _given(arguments, "images", "labels", "dpi", "f_to_s", "preset", "fingers", "name", "delta")
-    if on_database or "databases" not in config:
-        name, entry = _own_prints(arguments) if arguments.images else _generated_prints(arguments)
-        config["databases"] = {arguments.name or name: entry | _given(arguments, "delta")}
+    if not arguments.test_on:
+        _refuse(arguments, "needs --test-on FOLDER", "test_labels", "test_dpi", "different_people")
+    if on_database or arguments.test_on or "databases" not in config:
         config.pop("only_databases", None)
+        config |= _databases(arguments)
     return config
+
+
+def _databases(arguments: Namespace) -> dict[str, Any]:
+    if arguments.images:
+        _refuse(arguments, "is for generated prints, and cannot go with IMAGES", "preset", "fingers")
+    name, entry = _own_prints(arguments) if arguments.images else _generated_prints(arguments)
+    if not arguments.test_on:
+        return {"databases": {arguments.name or name: entry | _given(arguments, "delta")}}
+    _refuse(arguments, "cannot go with --test-on", "f_to_s")
+    tested = Namespace(
+        images=arguments.test_on, labels=arguments.test_labels, dpi=arguments.test_dpi, f_to_s=None
+    )
+    other, other_entry = _own_prints(tested)
+    other += "_test" * (other.lower() == name.lower())
+    pair = arguments.name or f"{name[:30]}_to_{other[:30]}"
+    if pair in (name, other):
+        raise InputError(f"--name {pair} is the name of one of the two databases; choose another")
+    sides = {"train": name, "test": other} | _given(arguments, "different_people", "delta")
+    return {"databases": {name: entry, other: other_entry, pair: sides}, "only_databases": [pair]}
 
 
 def _own_prints(arguments: Namespace) -> tuple[str, dict[str, Any]]:
     from ridgeflow.study.databases.folders import DEFAULT_SHEET
     from ridgeflow.study.databases.nist4 import has_nist4_layout
 
-    _refuse(arguments, "is for generated prints, and cannot go with IMAGES", "preset", "fingers")
     folder = arguments.images
     name = "_".join(re.findall(r"[A-Za-z0-9]+(?:[.-][A-Za-z0-9]+)*", folder.resolve().name))[:48] or "prints"
     if not (arguments.labels or (folder / DEFAULT_SHEET).exists()) and has_nist4_layout(folder):

@@ -9,6 +9,9 @@ properties:
   folds: {type: integer, minimum: 2, maximum: 100, default: 5}
   shard_size: {type: integer, minimum: 1, default: 1000}
   detector_prints: {type: integer, minimum: 0, default: 500}
+  four_classes: {type: boolean, default: false}
+  either_class: {type: boolean, default: false}
+  natural_weights: {type: boolean, default: false}
   extractors: {$ref: "#/$defs/choice", default: all}
   classifiers: {$ref: "#/$defs/choice", default: all}
   only_databases: {$ref: "#/$defs/choice", default: all}
@@ -30,9 +33,12 @@ properties:
       if: {anyOf: [{required: [preset]}, {required: [fingers]}]}
       then: {$ref: "#/$defs/generated"}
       else:
-        if: {required: [nist4]}
-        then: {$ref: "#/$defs/nist4"}
-        else: {$ref: "#/$defs/folder"}
+        if: {anyOf: [{required: [train]}, {required: [test]}]}
+        then: {$ref: "#/$defs/transfer"}
+        else:
+          if: {required: [nist4]}
+          then: {$ref: "#/$defs/nist4"}
+          else: {$ref: "#/$defs/folder"}
 
 $defs:
   name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_.-]*$", maxLength: 64}
@@ -73,6 +79,15 @@ $defs:
       dpi: {$ref: "#/$defs/dpi"}
       delta: {$ref: "#/$defs/delta"}
       period: {$ref: "#/$defs/period"}
+      subsets: {$ref: "#/$defs/subsets"}
+  transfer:
+    additionalProperties: false
+    required: [train, test]
+    properties:
+      train: {$ref: "#/$defs/name"}
+      test: {$ref: "#/$defs/name"}
+      different_people: {type: boolean}
+      delta: {$ref: "#/$defs/delta"}
       subsets: {$ref: "#/$defs/subsets"}
   nist4:
     additionalProperties: false

@@ -5,11 +5,33 @@ import json
 import re
 import shutil
 from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
+from ridgeflow.sources import imported_packages, source_digest
+
 KEY_LENGTH = 12
 _KEYED = re.compile(rf"(.+)-[0-9a-f]{{{KEY_LENGTH}}}(\.\w+)?")
+
+LIBRARIES = {
+    "numba": ("numba", "llvmlite"),
+    "numpy": ("numpy",),
+    "PIL": ("pillow",),
+    "scipy": ("scipy",),
+    "skimage": ("scikit-image", "scipy"),
+    "sklearn": ("scikit-learn", "scipy"),
+    "torch": ("torch",),
+    "wsq": ("wsq",),
+}
+"""The imports whose version can change a result, and the distributions behind each."""
+
+
+def code_key(*modules: str) -> list[Any]:
+    """What these modules' results depend on: our source, and the versions of the libraries that it uses."""
+    libraries = {name for package in imported_packages(*modules) for name in LIBRARIES.get(package, ())}
+    return [source_digest(*modules), {name: _version(name) for name in sorted(libraries)}]
 
 
 def keyed(name: str, *dependencies: Any) -> str:
@@ -26,6 +48,14 @@ def remove_superseded(current: Iterable[Path]) -> None:
         for path in set(folder.glob("*")) - current:
             if _KEYED.fullmatch(path.name) and _without_key(path) in names:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+@cache
+def _version(distribution: str) -> str | None:
+    try:
+        return version(distribution)
+    except PackageNotFoundError:
+        return None
 
 
 def _without_key(path: Path) -> Path:

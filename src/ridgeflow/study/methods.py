@@ -20,6 +20,8 @@ class Pairing:
     classifiers: dict[str, Method]
     effective_settings: dict[str, Any]
     """The extractor's settings, defaults included."""
+    size: int
+    """Its number of features, or 0 if it does not say."""
 
 
 def choose_methods(settings: Settings) -> dict[str, Pairing]:
@@ -90,7 +92,9 @@ def _pairing(
             values = tuned_classifiers.get(classifier, {})
             label = keyed(shown, protocol, source_digest(method_module("classifier", classifier)), values)
             classifiers[shown] = Method(classifier, label, values)
-    return Pairing(Method(name, keyed(name, code, settings), settings), classifiers, traits["settings"])
+    return Pairing(
+        Method(name, keyed(name, code, settings), settings), classifiers, traits["settings"], traits["size"]
+    )
 
 
 def _traits(kind: Kind, name: str, settings: Settings) -> dict[str, Any]:
@@ -104,6 +108,7 @@ def _traits(kind: Kind, name: str, settings: Settings) -> dict[str, Any]:
                 "trained": method.trained,
                 "fixed": method.fixed,
                 "fitted": fitted,
+                "size": method.size,
                 "settings": asdict(method),
             }
         if hasattr(method, "check_settings"):

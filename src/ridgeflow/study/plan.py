@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ridgeflow.errors import InputError
-from ridgeflow.sources import source_digest
 from ridgeflow.study.databases.opening import open_databases
-from ridgeflow.study.keys import keyed
+from ridgeflow.study.keys import code_key, keyed
 from ridgeflow.study.layout import TABLES, Layout
 from ridgeflow.study.methods import Pairing, choose_methods, ensemble_members
 from ridgeflow.study.parts import Database, Recipe, Scale, Shard
@@ -40,10 +39,10 @@ class Plan:
         """For each generated database, by name, the prints on which the detectors are scored."""
         trials = {}
         for name, database in self.databases.items():
-            if database.recipes and (count := self.settings["detector_prints"]):
+            if database.generated and (count := self.settings["detector_prints"]):
                 first, scale = database.recipes[0], database.shards[0].scale
                 fingers = range(min(count, database.recipes[-1].fingers.stop))
-                code = source_digest("ridgeflow.study.steps.detectors")
+                code = code_key("ridgeflow.study.steps.detectors")
                 label = keyed(name, code, first.preset, first.seed, fingers, scale)
                 trials[name] = replace(first, label=label, fingers=fingers), scale
         return trials
@@ -51,9 +50,11 @@ class Plan:
     @cached_property
     def stamp(self) -> Path:
         """A file whose name changes with anything that could change the results."""
-        code = source_digest("ridgeflow.study.steps.summary")
+        code = code_key("ridgeflow.study.steps.summary")
         files = [path.relative_to(self.layout.root).as_posix() for path in self.working_files()]
-        return self.layout.stamp(keyed("study", code, self.settings | {"output": None}, files))
+        settings = self.settings | {"output": None, "retrieval": None}
+        sheets = [database.sheets for database in self.databases.values()]
+        return self.layout.stamp(keyed("study", code, settings, sheets, files))
 
     def listings(self, database: Database) -> list[Path]:
         return [self.layout.generated(recipe.label) for recipe in database.recipes]

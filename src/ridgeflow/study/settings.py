@@ -15,7 +15,7 @@ from ridgeflow.errors import InputError
 
 Settings = dict[str, Any]
 PATH_SETTINGS = ("output", "images", "labels", "nist4")
-_TEXT_SETTINGS = (*PATH_SETTINGS, "only_databases")
+_TEXT_SETTINGS = (*PATH_SETTINGS, "only_databases", "train", "test")
 
 # JSON Schema takes 5.0 for an integer and NaN for a number in any range; Python's users of them do not.
 _TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
@@ -38,11 +38,15 @@ def read_config(path: str | Path) -> Settings:
 
 
 def checked_settings(config: Mapping[str, Any]) -> Settings:
-    """The config with its defaults filled in. Raises `InputError` naming each bad setting."""
+    return check_against(schema(), config)
+
+
+def check_against(rules: Settings, config: Mapping[str, Any], place: str = "config") -> Settings:
+    """The config with the schema's defaults filled in. Raises `InputError` naming each bad setting."""
     config = {name: _typed(name, value) for name, value in config.items()}
-    if errors := list(_Validator(schema()).iter_errors(config)):
-        raise InputError("\n".join(map(_explain, errors)))
-    defaults = {name: rule["default"] for name, rule in schema()["properties"].items() if "default" in rule}
+    if errors := list(_Validator(rules).iter_errors(config)):
+        raise InputError("\n".join(_explain(error, place) for error in errors))
+    defaults = {name: rule["default"] for name, rule in rules["properties"].items() if "default" in rule}
     return defaults | config
 
 
@@ -72,8 +76,8 @@ def _typed(name: str, value: Any) -> Any:
     return value
 
 
-def _explain(error: ValidationError) -> str:
-    place = ".".join(["config", *map(str, error.absolute_path)])
+def _explain(error: ValidationError, place: str) -> str:
+    place = ".".join([place, *map(str, error.absolute_path)])
     if error.validator != "additionalProperties":
         return f"{place}: {error.message}"
     known = list(error.schema["properties"])

@@ -22,13 +22,13 @@ def predict_database(
     features, reasons = map(np.concatenate, zip(*shards, strict=True))
     del shards
     prints = {name: np.array(values[: len(features)]) for name, values in read_json(folds_file).items()}
-    accepted = (prints["left_out"] == "") & (reasons == "")
-    labels = np.array([CLASSES.index(letter) for letter in prints["class"]])
+    accepted = reasons == ""
+    labels = np.array([CLASSES.index(letter[0]) for letter in prints["class"]])
 
     scores = {path: np.full((len(features), len(CLASSES)), np.nan, np.float32) for path in outputs}
     seconds = dict.fromkeys(outputs, 0.0)
     for path, rows, part, spent in _parts(
-        extractor, outputs, features, labels, prints["fold"], accepted, seed
+        extractor, outputs, features, labels, prints["fold"], accepted, prints["left_out"] == "", seed
     ):
         scores[path][rows] = part
         seconds[path] += spent
@@ -43,6 +43,7 @@ def _parts(
     labels: Integers,
     fold: Integers,
     accepted: Mask,
+    trainable: Mask,
     seed: int,
 ) -> Iterator[tuple[str, Mask, Floats, float]]:
     """(output, the prints scored, their scores, seconds), for each classifier and fold."""
@@ -53,7 +54,7 @@ def _parts(
         if method.name != FIXED
     }
     for number in np.unique(fold[accepted & (fold != NEVER_TESTED)]):
-        train, test = accepted & (fold != number), accepted & (fold == number)
+        train, test = accepted & trainable & (fold != number), accepted & (fold == number)
         can_learn = len(np.unique(labels[train])) > 1
         start = perf_counter()
         x_train, x_test = features[train], features[test]
