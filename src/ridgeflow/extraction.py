@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ridgeflow.arrays import Array, Floats
-from ridgeflow.catalogue import load_method
+from ridgeflow.catalogue import load_method, name_of
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.image.geometry import STANDARD_DPI, to_standard_dpi
 from ridgeflow.image.reading import read_image, to_gray
+from ridgeflow.promises import CheckedFeatures
 from ridgeflow.stages.fingerprint import Fingerprint, default_delta
 from ridgeflow.stages.gradient import structure_tensor
 
@@ -49,7 +50,7 @@ def load_fingerprint(
 
 def extract(
     image: str | Path | Array,
-    method: str,
+    method: str | Path,
     dpi: float = STANDARD_DPI,
     delta: float | None = None,
     period: float | None = None,
@@ -57,17 +58,18 @@ def extract(
 ) -> Floats:
     """One print's features by the named extractor, or `Rejected` with the reason.
 
+    `method` may also be a plugin's file.
     `delta` is the survey's δ (by default the width at 500 dpi over 512, at most 1), `period` the pixels
     between ridges at 500 dpi (measured by default), and `settings` are the extractor's own. Methods with
     fixed rules give 1 for their class and 0 for the others, in the order A, T, L, R, W.
     """
-    extractor = load_method("extractor", method, **settings)
-    return extractor.features(load_fingerprint(image, dpi, delta, period))
+    extractor = load_method("extractor", name_of(method), **settings)
+    return CheckedFeatures(extractor)(load_fingerprint(image, dpi, delta, period))
 
 
 def inspect(
     image: str | Path | Array,
-    method: str,
+    method: str | Path,
     dpi: float = STANDARD_DPI,
     delta: float | None = None,
     period: float | None = None,
@@ -77,11 +79,11 @@ def inspect(
 
     A stage that ran again with other settings is listed again as "name 2", "name 3"…
     """
-    extractor = load_method("extractor", method, **settings)
+    extractor = load_method("extractor", name_of(method), **settings)
     loaded = load_fingerprint(image, dpi, delta, period)
     fingerprint = Fingerprint(loaded.image, loaded.delta, loaded.period)
     try:
-        outcome = {"features": extractor.features(fingerprint)}
+        outcome: dict[str, Any] = {"features": CheckedFeatures(extractor)(fingerprint)}
     except Rejected as reason:
         outcome = {"rejected": str(reason)}
     stages: dict[str, Any] = {"image": fingerprint.image}

@@ -4,9 +4,15 @@ from sklearn.preprocessing import FunctionTransformer
 
 from ridgeflow import extraction
 from ridgeflow.study.parts import Method, Scale
-from ridgeflow.study.steps import features, predictions
+from ridgeflow.study.steps import features, guard, predictions
 from ridgeflow.study.storage import read_arrays, write_arrays, write_json
 from tests.study.stripes import write_database
+
+
+@pytest.fixture(autouse=True)
+def in_this_process(monkeypatch):
+    """So that the tests see what the steps do."""
+    monkeypatch.setattr(guard, "isolated", lambda work: work(lambda place: None))
 
 
 def method(name):
@@ -41,8 +47,8 @@ def predict(tmp_path, monkeypatch):
         def fixed_scores(features):
             return np.tile(features, 5)
 
-    def load(kind, name, load_method=predictions.load_method):
-        return Extractor if kind == "extractor" else load_method(kind, name)
+    def build(kind, method):
+        return Extractor if kind == "extractor" else guard.build(kind, method)
 
     def run(fold, rejected, classifier="5nn_euclidean"):
         folds, shard, output = (str(tmp_path / name) for name in ("folds.json", "x.npz", "y.npz"))
@@ -52,7 +58,7 @@ def predict(tmp_path, monkeypatch):
         predictions.predict_database(folds, [shard], method("numbers"), {output: method(classifier)}, 0)
         return np.flatnonzero(np.isfinite(read_arrays(output, "scores")[0][:, 0])).tolist(), fitted
 
-    monkeypatch.setattr(predictions, "load_method", load)
+    monkeypatch.setattr(predictions, "build", build)
     return run
 
 

@@ -49,6 +49,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the study").add_argument
     add("--extractors", nargs="+", metavar="NAMES", help="such as jain,karu (default: all)")
     add("--classifiers", nargs="+", metavar="NAMES", help="such as svm_rbf,c45,specific (default: all)")
+    add(
+        "--plugin",
+        action="append",
+        metavar="FILE",
+        help="a Python file with a method of yours; may be repeated",
+    )
+    add(
+        "--ensemble", nargs="+", metavar="MEMBERS", help="such as jain/c45,karu/fixed (default: the survey's)"
+    )
     add("--folds", type=int, metavar="K", help="(default: 5)")
     add("--seed", type=int, metavar="S", help="for the folds and the classifiers (default: 0)")
     add("--name", help="the database's name in the results (default: from its folder or preset)")
@@ -68,6 +77,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ridgeflow.study.display import results_text
+    from ridgeflow.study.failures import failures_text
     from ridgeflow.study.launch import launch
     from ridgeflow.study.plan import make_plan
 
@@ -75,20 +85,26 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"--cores must be at least 1, not {arguments.cores}")
     plan = make_plan(_config(arguments))
     launch(plan, arguments.cores, arguments.until, lambda line: print(line, file=sys.stderr, flush=True))
-    if arguments.until in ("summary", "all"):
+    if has_tables := arguments.until in ("summary", "all"):
         print(results_text(plan.layout.root))
     else:
         print(f"The {arguments.until} are in {plan.layout.work / arguments.until}")
+    if failed := failures_text(plan, with_errors=not has_tables):
+        raise ChildProcessError(failed)
 
 
 def _config(arguments: Namespace) -> dict[str, Any]:
-    from ridgeflow.study.settings import read_config
+    from ridgeflow.study.settings import plugin_files, read_config
 
     config = {"output": DEFAULT_OUTPUT} | (read_config(arguments.config) if arguments.config else {})
     config |= _given(arguments, "folds", "seed", "output", "four_classes", "either_class", "natural_weights")
     config |= {
         name: ",".join(names) for name, names in _given(arguments, "extractors", "classifiers").items()
     }
+    if arguments.plugin:
+        config["plugins"] = [*plugin_files(config.get("plugins", [])), *arguments.plugin]
+    if arguments.ensemble:
+        config["ensemble"] = _ensemble(",".join(arguments.ensemble))
     on_database = _given(arguments, "images", "labels", "dpi", "f_to_s", "preset", "fingers", "name", "delta")
     if not arguments.test_on:
         _refuse(arguments, "needs --test-on FOLDER", "test_labels", "test_dpi", "different_people")
@@ -96,6 +112,15 @@ def _config(arguments: Namespace) -> dict[str, Any]:
         config.pop("only_databases", None)
         config |= _databases(arguments)
     return config
+
+
+def _ensemble(text: str) -> dict[str, str]:
+    """Each member is named after its extractor, or after both its parts if that would not tell them apart."""
+    members = list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+    names = [member.partition("/")[0] for member in members]
+    if len(set(names)) < len(names):
+        names = members
+    return {re.sub(r"\W", "_", name): member for name, member in zip(names, members, strict=True)}
 
 
 def _databases(arguments: Namespace) -> dict[str, Any]:

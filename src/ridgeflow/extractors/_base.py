@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, asdict, dataclass, field, fields
+from inspect import get_annotations
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from ridgeflow.arrays import Floats
 from ridgeflow.classes import CLASSES
-from ridgeflow.errors import InputError
+from ridgeflow.errors import BrokenMethod, InputError
 from ridgeflow.stages.fingerprint import Fingerprint
 
 _NUMBERS: dict[type, Any] = {int: Integral, float: Real}
@@ -35,7 +36,7 @@ class Extractor(ABC):
 
     def __post_init__(self) -> None:
         # Kernels check no bounds, so a wrong length or count must never reach them.
-        for setting in fields(self):
+        for setting in filter(self._is_limited, fields(self)):
             value, kind = getattr(self, setting.name), type(setting.default)
             most = setting.metadata.get("most", USUAL_LIMIT)
             if kind is bool and not isinstance(value, bool):
@@ -44,14 +45,24 @@ class Extractor(ABC):
                 wanted = f"a {'whole ' * (kind is int)}number above 0, up to {most}"
                 raise InputError(f"{self._name} setting {setting.name} must be {wanted}, not {value!r}")
 
+    def _is_limited(self, setting: Field) -> bool:
+        """A setting that a user's subclass adds has no limit, unless it asks for one."""
+        ours = (kind for kind in type(self).__mro__ if kind.__module__.startswith("ridgeflow."))
+        return "most" in setting.metadata or any(setting.name in get_annotations(kind) for kind in ours)
+
     @property
     def _name(self) -> str:
         return type(self).__name__.lower()
 
     @property
-    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """All of them, defaults included."""
+        return asdict(self)
+
+    @property
     def size(self) -> int:
-        """The length of `features`."""
+        """The length of `features`, or 0 to let the first print decide."""
+        return 0
 
     @property
     def nominal(self) -> Mapping[int, int]:
@@ -83,8 +94,16 @@ class RuleSet(Extractor):
         return len(CLASSES)
 
     def features(self, fingerprint: Fingerprint) -> Floats:
-        return np.eye(self.size, dtype=np.float32)[self.verdict(fingerprint)]
+        verdict = self.verdict(fingerprint)
+        index = CLASSES.index(verdict) if isinstance(verdict, str) and verdict in CLASSES else verdict
+        if (
+            isinstance(index, bool)
+            or not isinstance(index, int | np.integer)
+            or index not in range(self.size)
+        ):
+            raise BrokenMethod(f"a verdict must be one of {', '.join(CLASSES)} or its index, not {verdict!r}")
+        return np.eye(self.size, dtype=np.float32)[index]
 
     @abstractmethod
-    def verdict(self, fingerprint: Fingerprint) -> int:
-        """An index into `CLASSES`."""
+    def verdict(self, fingerprint: Fingerprint) -> int | str:
+        """One of `CLASSES`, or its index."""

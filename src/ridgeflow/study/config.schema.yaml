@@ -12,16 +12,19 @@ properties:
   four_classes: {type: boolean, default: false}
   either_class: {type: boolean, default: false}
   natural_weights: {type: boolean, default: false}
+  plugins: {type: [string, array], items: {$ref: "#/$defs/path"}, minLength: 1, default: []}
   extractors: {$ref: "#/$defs/choice", default: all}
   classifiers: {$ref: "#/$defs/choice", default: all}
   only_databases: {$ref: "#/$defs/choice", default: all}
   extractor_settings: {$ref: "#/$defs/method_settings", default: {}}
   classifier_settings: {$ref: "#/$defs/method_settings", default: {}}
+  extractor_sweeps: {$ref: "#/$defs/sweeps", default: {}}
+  classifier_sweeps: {$ref: "#/$defs/sweeps", default: {}}
   retrieval: {type: object} # checked by the retrieval study; docs/retrieval.md explains it
   ensemble:
     type: object
     maxProperties: 8
-    propertyNames: {type: string, pattern: "^[A-Za-z][A-Za-z0-9_]*$"}
+    propertyNames: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_]*$"}
     additionalProperties: {type: string, pattern: "^[^/]+/[^/]+$"}
     default: {H: hong08/specific, L: liu10/specific, Z: zhang04/fixed, C: cappelli02/svm_rbf}
   databases:
@@ -48,6 +51,14 @@ $defs:
     type: object
     propertyNames: {type: string}
     additionalProperties: {type: object, propertyNames: {type: string}}
+  sweeps:
+    type: object
+    propertyNames: {type: string}
+    additionalProperties:
+      type: object
+      minProperties: 1
+      propertyNames: {type: string}
+      additionalProperties: {type: array, minItems: 1}
   dpi: {type: number, minimum: 50, maximum: 5000}
   delta: {type: number, minimum: 0.05, maximum: 4}
   period: {type: number, minimum: 3, maximum: 25}

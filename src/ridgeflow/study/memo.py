@@ -4,14 +4,13 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from platformdirs import user_cache_path
-
+from ridgeflow.caches import cache_home
 from ridgeflow.files import atomic
 
 
 def remembered(label: str, find_out: Callable[[], Any]) -> Any:
     """`find_out()` as JSON holds it. The label's key must cover all that it depends on."""
-    path = user_cache_path("ridgeflow") / "facts" / f"{label}.json"
+    path = cache_home() / "ridgeflow" / "facts" / f"{label}.json"
     if not path.exists():
         with atomic(path) as partial:
             partial.write_text(json.dumps(find_out(), default=repr))

@@ -1,15 +1,19 @@
-"""Chooses the extractors and classifiers of a study, and keys each by its source and settings."""
+"""Chooses the extractors and classifiers of a study, and keys each by its code and settings."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
-from ridgeflow.catalogue import Kind, load_method, method_module, method_name, method_names
+from ridgeflow.catalogue import Catalogue, built_in_names, method_module
 from ridgeflow.errors import InputError
-from ridgeflow.sources import source_digest
-from ridgeflow.study.keys import keyed
-from ridgeflow.study.memo import remembered
+from ridgeflow.plugins.dependencies import check_neighbours, dependencies_of
+from ridgeflow.plugins.finding import BINDINGS, Kind, Plugin
+from ridgeflow.study.keys import code_key, keyed
 from ridgeflow.study.parts import FITTED, FIXED, SPECIFIC, Method
-from ridgeflow.study.settings import Settings, chosen, default
+from ridgeflow.study.settings import Settings, chosen
+from ridgeflow.study.sweeps import variants
+from ridgeflow.study.traits import Traits, traits_of
+
+STEPS = {"extractor": "ridgeflow.study.steps.features", "classifier": "ridgeflow.study.steps.predictions"}
 
 
 @dataclass(frozen=True)
@@ -24,25 +28,83 @@ class Pairing:
     """Its number of features, or 0 if it does not say."""
 
 
-def choose_methods(settings: Settings) -> dict[str, Pairing]:
-    """Every chosen extractor by name, with those of the chosen classifiers that apply to it."""
-    extractors = _spelled("extractor", settings["extractors"]) or method_names("extractor")
-    general = sorted(set(method_names("classifier")) - set(method_names("extractor")), key=_survey_order)
-    classifiers = _spelled("classifier", settings["classifiers"]) or [FIXED, *general, SPECIFIC]
-    tuned = {kind: _checked_method_settings(kind, settings) for kind in ("extractor", "classifier")}
-    return {name: _pairing(name, classifiers, tuned["extractor"], tuned["classifier"]) for name in extractors}
+class Chooser:
+    """The methods that a config asks for. Those in its plugin files always take part."""
 
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.catalogue = Catalogue(settings["plugins"])
+        check_neighbours(self.catalogue.from_files)
+        self._known: dict[tuple[Kind, str], dict[str, tuple[Method, Traits]]] = {}
 
-def ensemble_members(settings: Settings) -> dict[str, tuple[str, str]]:
-    """Member's short name → (extractor, classifier)."""
-    members = {short: member.split("/") for short, member in settings["ensemble"].items()}
-    if settings["ensemble"] == default("ensemble"):
-        return {short: (extractor, classifier) for short, (extractor, classifier) in members.items()}
-    spelled = {}
-    for short, (extractor, classifier) in members.items():
-        extractor, classifier = _name("extractor", extractor), _name("classifier", classifier)
-        spelled[short] = extractor, SPECIFIC if classifier == extractor else classifier
-    return spelled
+    def pairings(self) -> dict[str, Pairing]:
+        """Every chosen extractor and variant by name, with those of the chosen classifiers that suit it."""
+        for kind in BINDINGS:  # a mistake is named even in the settings of a method that is not chosen
+            for name in self._by_method(kind, "settings") | self._by_method(kind, "sweeps"):
+                self.variants(kind, name)
+        extractors = self.catalogue.names("extractor")
+        general = sorted(set(built_in_names("classifier")) - set(extractors), key=_survey_order)
+        own = [plugin.name for plugin in self.catalogue.plugins if plugin.kind == "classifier"]
+        classifiers = self._chosen("classifier", [FIXED, *general, *own, SPECIFIC])
+        return {
+            name + ending: Pairing(
+                method, self._classifiers(method, traits, classifiers), traits.settings, traits.size
+            )
+            for name in self._chosen("extractor", extractors)
+            for ending, (method, traits) in self.variants("extractor", name).items()
+        }
+
+    def name(self, kind: Kind, typed: str) -> str:
+        if kind == "classifier" and (name := typed.strip().lower()) in (FIXED, FITTED, SPECIFIC):
+            return name
+        return self.catalogue.name(kind, typed)
+
+    def variants(self, kind: Kind, name: str) -> dict[str, tuple[Method, Traits]]:
+        """The method and its sweep's variants, by the endings of their names."""
+        if (kind, name) not in self._known:
+            plugin = self.catalogue.plugin(kind, name)
+            code = [
+                code_key(STEPS[kind]),
+                _plugin_key(plugin) if plugin else code_key(method_module(kind, name)),
+            ]
+            origin, file = (plugin.origin, str(plugin.file or "")) if plugin else ("", "")
+            given = (self._by_method(kind, part).get(name, {}) for part in ("settings", "sweeps"))
+            settings = variants(name, *given)
+            traits = traits_of(self.catalogue, kind, name, code, list(settings.values()))
+            self._known[kind, name] = {
+                ending: (Method(name, keyed(name + ending, code, values), values, origin, file), one)
+                for (ending, values), one in zip(settings.items(), traits, strict=True)
+            }
+        return self._known[kind, name]
+
+    def _chosen(self, kind: Kind, everything: list[str]) -> list[str]:
+        if (typed := chosen(choice := self.settings[f"{kind}s"])) == []:
+            raise InputError(f"no {kind} is named in {choice!r}")
+        names = [self.name(kind, name) for name in typed] if typed else everything
+        from_files = [plugin.name for plugin in self.catalogue.from_files if plugin.kind == kind]
+        return list(dict.fromkeys(names + from_files))
+
+    def _by_method(self, kind: Kind, part: str) -> dict[str, Any]:
+        given = self.settings[f"{kind}_{part}"]
+        found = {self.catalogue.name(kind, name): values for name, values in given.items()}
+        if len(found) < len(given):
+            raise InputError(f"{kind}_{part} names a method twice: {', '.join(given)}")
+        return found
+
+    def _classifiers(self, extractor: Method, traits: Traits, wanted: list[str]) -> dict[str, Method]:
+        classifiers = {}
+        # Rules have no other classifier, so choosing such an extractor chooses its verdict.
+        if traits.fixed and ({FIXED, FITTED}.intersection(wanted) or not traits.trained):
+            label = keyed(FIXED, code_key(STEPS["classifier"]))
+            classifiers[FITTED if traits.fitted else FIXED] = Method(FIXED, label, {})
+        extractors, known = self.catalogue.names("extractor"), self.catalogue.names("classifier")
+        for choice in wanted if traits.trained else []:
+            name = extractor.name if choice == SPECIFIC else choice
+            if name in known and (name == extractor.name or name not in extractors):
+                shown = SPECIFIC if name == extractor.name else name
+                for ending, (method, _) in self.variants("classifier", name).items():
+                    classifiers[shown + ending] = method
+        return classifiers
 
 
 def _survey_order(classifier: str) -> tuple[bool, int, str]:
@@ -51,70 +113,9 @@ def _survey_order(classifier: str) -> tuple[bool, int, str]:
     return (True, int(neighbours), classifier) if neighbours.isdigit() else (False, 0, classifier)
 
 
-def _spelled(kind: Kind, choice: str | list[str]) -> list[str] | None:
-    if (names := chosen(choice)) == []:
-        raise InputError(f"no {kind} is named in {choice!r}")
-    return names and list(dict.fromkeys(_name(kind, name) for name in names))
-
-
-def _name(kind: Kind, typed: str) -> str:
-    if kind == "classifier" and (name := typed.strip().lower()) in (FIXED, SPECIFIC):
-        return name
-    return method_name(kind, typed)
-
-
-def _checked_method_settings(kind: Any, settings: Settings) -> dict[str, Settings]:
-    tuned = {method_name(kind, name): values for name, values in settings[f"{kind}_settings"].items()}
-    for name, values in tuned.items():
-        _traits(kind, name, values)
-    return tuned
-
-
-def _pairing(
-    name: str,
-    wanted: list[str],
-    tuned_extractors: dict[str, Settings],
-    tuned_classifiers: dict[str, Settings],
-) -> Pairing:
-    settings = tuned_extractors.get(name, {})
-    traits = _traits("extractor", name, settings)
-    code = source_digest(method_module("extractor", name), "ridgeflow.study.steps.features")
-    protocol = source_digest("ridgeflow.study.steps.predictions")
-    classifiers = {}
-    # Rules have no other classifier, so choosing such an extractor chooses its verdict.
-    if traits["fixed"] and (FIXED in wanted or not traits["trained"]):
-        classifiers[FITTED if traits["fitted"] else FIXED] = Method(FIXED, keyed(FIXED, protocol), {})
-    for choice in wanted if traits["trained"] else []:
-        classifier = name if choice == SPECIFIC else choice
-        foreign = classifier != name and classifier in method_names("extractor")
-        if classifier in method_names("classifier") and not foreign:
-            shown = SPECIFIC if classifier == name else classifier
-            values = tuned_classifiers.get(classifier, {})
-            label = keyed(shown, protocol, source_digest(method_module("classifier", classifier)), values)
-            classifiers[shown] = Method(classifier, label, values)
-    return Pairing(
-        Method(name, keyed(name, code, settings), settings), classifiers, traits["settings"], traits["size"]
-    )
-
-
-def _traits(kind: Kind, name: str, settings: Settings) -> dict[str, Any]:
-    """What the planner must know of a method. Building it also checks its settings."""
-
-    def build() -> dict[str, Any]:
-        method = load_method(kind, name, **settings)
-        if kind == "extractor":
-            fitted = method.fixed and method.fold_stage() is not None
-            return {
-                "trained": method.trained,
-                "fixed": method.fixed,
-                "fitted": fitted,
-                "size": method.size,
-                "settings": asdict(method),
-            }
-        if hasattr(method, "check_settings"):
-            method.check_settings()
-        return {}
-
-    return remembered(
-        keyed(f"{kind}-{name}", source_digest(method_module(kind, name), __name__), settings), build
-    )
+def _plugin_key(plugin: Plugin) -> list[Any]:
+    found = dependencies_of(plugin)
+    # It can reach any method of ours by name, which no import shows.
+    ours = [method_module(kind, name) for kind in BINDINGS for name in built_in_names(kind)]
+    reached = code_key(*found.our_modules(), "ridgeflow.transformer", *ours) if found.our_modules() else None
+    return [plugin.origin, plugin.module, plugin.attribute, found.digest(), found.libraries(), reached]

@@ -10,9 +10,10 @@ from ridgeflow.errors import InputError
 from ridgeflow.study.databases.opening import open_databases
 from ridgeflow.study.keys import code_key, keyed
 from ridgeflow.study.layout import TABLES, Layout
-from ridgeflow.study.methods import Pairing, choose_methods, ensemble_members
+from ridgeflow.study.members import ensemble_members
+from ridgeflow.study.methods import Chooser, Pairing
 from ridgeflow.study.parts import Database, Recipe, Scale, Shard
-from ridgeflow.study.settings import Settings, checked_settings, default
+from ridgeflow.study.settings import Settings, checked_settings
 
 
 @dataclass(frozen=True)
@@ -102,22 +103,23 @@ class Plan:
 def make_plan(config: Mapping[str, Any]) -> Plan:
     """Check the config and the label sheets, and plan the study. Raises `InputError` naming what is wrong."""
     settings = checked_settings(config)
-    methods = choose_methods(settings)
+    chooser = Chooser(settings)
+    methods = chooser.pairings()
     idle = [name for name, pairing in methods.items() if not pairing.classifiers]
     if len(idle) == len(methods):
         raise InputError(f"none of the chosen classifiers applies to {', '.join(idle)}")
     methods = {name: pairing for name, pairing in methods.items() if name not in idle}
-    members = {
-        short: (extractor, classifier)
-        for short, (extractor, classifier) in ensemble_members(settings).items()
-        if extractor in methods and classifier in methods[extractor].classifiers
-    }
+    members, ensemble_notes = ensemble_members(chooser, methods)
     databases, notes = open_databases(settings)
     if idle:
         notes.append(f"None of the chosen classifiers applies to {', '.join(idle)}.")
-    absent = [member for short, member in settings["ensemble"].items() if short not in members]
-    if absent and (members or settings["ensemble"] != default("ensemble")):
-        notes.append(f"Ensembles with {', '.join(absent)} are skipped: not among this study's methods.")
+    used = {method.name for pairing in methods.values() for method in pairing.classifiers.values()}
+    for plugin in chooser.catalogue.from_files:
+        if plugin.kind == "classifier" and plugin.name not in used and plugin.name not in methods:
+            raise InputError(
+                f"the classifier {plugin.name} needs features, and no chosen extractor gives any"
+            )
+    notes += ensemble_notes + chooser.catalogue.unusable
     plan = Plan(settings, Layout(Path(settings["output"]).expanduser()), databases, methods, members, notes)
     plan.layout.check_ours()
     return plan

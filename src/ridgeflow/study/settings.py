@@ -15,7 +15,7 @@ from ridgeflow.errors import InputError
 
 Settings = dict[str, Any]
 PATH_SETTINGS = ("output", "images", "labels", "nist4")
-_TEXT_SETTINGS = (*PATH_SETTINGS, "only_databases", "train", "test")
+_TEXT_SETTINGS = (*PATH_SETTINGS, "plugins", "extractors", "classifiers", "only_databases", "train", "test")
 
 # JSON Schema takes 5.0 for an integer and NaN for a number in any range; Python's users of them do not.
 _TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
@@ -38,7 +38,10 @@ def read_config(path: str | Path) -> Settings:
 
 
 def checked_settings(config: Mapping[str, Any]) -> Settings:
-    return check_against(schema(), config)
+    settings = check_against(schema(), config)
+    # In full, because jobs run in another folder.
+    paths = (str(Path(file).expanduser().resolve()) for file in plugin_files(settings["plugins"]))
+    return settings | {"plugins": list(dict.fromkeys(paths))}
 
 
 def check_against(rules: Settings, config: Mapping[str, Any], place: str = "config") -> Settings:
@@ -48,6 +51,13 @@ def check_against(rules: Settings, config: Mapping[str, Any], place: str = "conf
         raise InputError("\n".join(_explain(error, place) for error in errors))
     defaults = {name: rule["default"] for name, rule in rules["properties"].items() if "default" in rule}
     return defaults | config
+
+
+def plugin_files(setting: Any) -> list[str]:
+    """The `plugins` setting as a list. It may be text with commas."""
+    if isinstance(setting, str):
+        return [file.strip() for file in setting.split(",") if file.strip()]
+    return setting if isinstance(setting, list) else [setting]
 
 
 def chosen(choice: str | list[str]) -> list[str] | None:
@@ -69,6 +79,8 @@ def _typed(name: str, value: Any) -> Any:
     """Reads numbers and truth values that arrive as text: nested ones of `--config`, and 1e-3 in YAML."""
     if isinstance(value, Mapping) and name != "subsets":
         return {inner: _typed(inner, part) for inner, part in value.items()}
+    if isinstance(value, list) and name not in _TEXT_SETTINGS:
+        return [_typed(name, part) for part in value]
     if isinstance(value, str) and name not in _TEXT_SETTINGS:
         with suppress(ValueError):
             if isinstance(parsed := json.loads(value.lower()), int | float):

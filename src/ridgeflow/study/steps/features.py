@@ -1,16 +1,18 @@
-"""Runs extractors over one shard. Each print is decoded once, and its stages are shared."""
+"""Runs extractors over one shard. Each print is decoded once for all of ours, and its stages are shared."""
 
-from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 
 import numpy as np
 
-from ridgeflow.catalogue import load_method
 from ridgeflow.errors import Rejected
 from ridgeflow.extraction import load_fingerprint
+from ridgeflow.isolation import Announce
+from ridgeflow.promises import CheckedFeatures
 from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.study.parts import Method, Scale
+from ridgeflow.study.steps.guard import Outputs, build, run_guarded
 from ridgeflow.study.storage import write_arrays
 
 TIMED_ALONE = slice(4, None, 100)
@@ -21,29 +23,38 @@ class Extraction:
     """One extractor's results on a shard."""
 
     def __init__(self, method: Method, prints: int) -> None:
-        self.extractor = load_method("extractor", method.name, **method.settings)
-        self.features = np.zeros((prints, self.extractor.size), np.float32)
+        self.extract = CheckedFeatures(build("extractor", method))
+        self.features = np.zeros((prints, self.extract.size), np.float32)
         self.reasons = [""] * prints
         self.seconds = np.zeros(prints)
 
     def add(self, row: int, fingerprint: Fingerprint) -> None:
         start = perf_counter()
         try:
-            self.features[row] = self.extractor.features(fingerprint)
+            features = self.extract(fingerprint)
         except Rejected as reason:
             self.reject(row, reason)
+        else:
+            if not self.features.size:  # the extractor does not say its size
+                self.features = np.zeros((len(self.reasons), len(features)), np.float32)
+            self.features[row] = features
         self.seconds[row] = perf_counter() - start
 
     def reject(self, row: int, reason: Rejected) -> None:
         self.reasons[row] = str(reason) or "rejected"
 
 
-def extract_shard(images: list[str], scale: Scale, outputs: Mapping[str, Method]) -> None:
+def extract_shard(images: list[str], scale: Scale, outputs: Outputs) -> None:
     """Write each extractor's features, reasons for rejection and times to its path in `outputs`."""
+    run_guarded(partial(_extract, images, scale), outputs)
+
+
+def _extract(images: list[str], scale: Scale, outputs: Outputs, announce: Announce) -> None:
     extractions = {path: Extraction(method, len(images)) for path, method in outputs.items()}
     alone = range(len(images))[TIMED_ALONE]
     loading = 0.0
     for row, image in enumerate(images):
+        announce(f"on {image}")
         start = perf_counter()
         try:
             fingerprint = load_fingerprint(image, scale.dpi, scale.delta, scale.period)
@@ -53,12 +64,9 @@ def extract_shard(images: list[str], scale: Scale, outputs: Mapping[str, Method]
             continue
         finally:
             loading += perf_counter() - start
-        for path, extraction in extractions.items():
-            try:
-                extraction.add(row, replace(fingerprint, stages={}) if row in alone else fingerprint)
-            except Exception as error:
-                error.add_note(f"The extractor {outputs[path].name} failed on {image}")
-                raise
+        for extraction in extractions.values():
+            extraction.add(row, replace(fingerprint, stages={}) if row in alone else fingerprint)
+    announce("")
     for path, extraction in extractions.items():
         arrays = {
             "features": extraction.features,

@@ -1,0 +1,111 @@
+"""What a plugin's results depend on, found by reading its code and never by running it."""
+
+import ast
+import hashlib
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.metadata import packages_distributions, version
+from importlib.util import find_spec
+from pathlib import Path
+
+from ridgeflow.errors import InputError
+from ridgeflow.plugins.finding import Plugin
+from ridgeflow.sources import PACKAGE, imports_in
+
+WEIGHTS = (".h5", ".joblib", ".keras", ".npy", ".npz", ".onnx", ".pkl", ".pt", ".pth", ".safetensors", ".so")
+"""A file with such a suffix is part of a plugin whose code names it."""
+
+
+@dataclass
+class Dependencies:
+    files: dict[str, Path] = field(default_factory=dict)
+    """The plugin's own modules and weights, by the names that its code gives them."""
+    imports: set[str] = field(default_factory=set)
+    """Everything that those modules import."""
+
+    def digest(self) -> str:
+        """Of the files' contents, wherever they lie."""
+        digest = hashlib.sha256()
+        for _, path in sorted(self.files.items()):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()[:16]
+
+    def our_modules(self) -> list[str]:
+        return [name for name in self.imports if name.partition(".")[0] == PACKAGE.name]
+
+    def libraries(self) -> dict[str, str]:
+        """The version of each installed distribution that it imports."""
+        packages = (
+            {name.partition(".")[0] for name in self.imports} - sys.stdlib_module_names - {PACKAGE.name}
+        )
+        return {name: version(name) for package in packages for name in _distributions().get(package, ())}
+
+
+def dependencies_of(plugin: Plugin) -> Dependencies:
+    found = Dependencies()
+    if plugin.file:
+        roots, pending = [plugin.file.parent], [("", plugin.file)]
+    else:
+        roots = _import_roots(plugin.module)
+        pending = list(_module_files(plugin.module, roots))
+    while pending:
+        name, path = pending.pop()
+        if path in found.files.values():
+            continue
+        found.files[name] = path
+        if path.suffix != ".py":
+            continue
+        # Code that cannot be read this far fails when it is loaded, and is reported then.
+        with suppress(SyntaxError, ValueError, ImportError):
+            tree = ast.parse(path.read_bytes())
+            pending += _named_weights(tree, name, path.parent)
+            for module in imports_in(tree, name if path.stem == "__init__" else name.rpartition(".")[0]):
+                found.imports.add(module)
+                pending += _module_files(module, roots)
+    return found
+
+
+def check_neighbours(plugins: list[Plugin]) -> None:
+    """Python keeps one module under a name, so two plugins must not import different ones under the same."""
+    seen: dict[str, Path] = {}
+    for plugin in plugins:
+        for name, path in dependencies_of(plugin).files.items():
+            if name.isidentifier() and seen.setdefault(name, path) != path:
+                raise InputError(
+                    f"plugins import two modules called {name}: {seen[name]} and {path}; rename one"
+                )
+
+
+def _import_roots(module: str) -> list[Path]:
+    """The folders that hold an installed module's top package, which is not imported to find out."""
+    if not (spec := find_spec(module.partition(".")[0])):
+        return []
+    return [Path(place).parent for place in spec.submodule_search_locations or [spec.origin or ""]]
+
+
+def _module_files(module: str, roots: list[Path]) -> Iterator[tuple[str, Path]]:
+    """The files below these folders that importing the module would run: its packages' and its own."""
+    parts = module.split(".")
+    for depth in range(1, len(parts) + 1 if parts[0] != PACKAGE.name else 0):
+        for root in roots:
+            for ending in ("/__init__.py", ".py", *EXTENSION_SUFFIXES):
+                if (path := root / ("/".join(parts[:depth]) + ending)).is_file():
+                    yield ".".join(parts[:depth]), path
+
+
+def _named_weights(tree: ast.AST, module: str, folder: Path) -> Iterator[tuple[str, Path]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value.endswith(WEIGHTS):
+            with suppress(OSError):  # any long text may end so
+                if (path := folder / node.value).is_file():
+                    yield f"{module}/{node.value}", path
+
+
+@cache
+def _distributions() -> Mapping[str, list[str]]:
+    return packages_distributions()
