@@ -13,12 +13,14 @@ MAY_IMPORT = {
     "synthesis": {"image", "stages"},
     "learning": set(),
     "classifiers": {"learning"},
-    "study": {"image", "stages", "ridgenet", "extractors", "synthesis", "learning", "classifiers"},
-    "classification": {"image", "stages", "ridgenet", "learning", "study"},
+    "plugins": {"extractors"},
+    "contract": {"image", "stages", "extractors", "learning", "synthesis", "plugins"},
+    "study": {"image", "stages", "ridgenet", "extractors", "synthesis", "learning", "classifiers", "plugins"},
+    "classification": {"image", "stages", "ridgenet", "learning", "plugins", "study"},
     "retrieval": {"image", "stages", "extractors", "learning"},
     "experiments": {"image", "stages", "extractors", "synthesis", "retrieval", "study"},
     "gallery": {"image", "stages", "retrieval", "study", "classification"},
-    "report": {"image", "stages", "study", "experiments"},
+    "report": {"image", "stages", "plugins", "study", "experiments"},
 }
 FOLDERS = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
 

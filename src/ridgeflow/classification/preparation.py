@@ -15,7 +15,6 @@ from ridgeflow.image.transactions import SEVERAL_FINGERS
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.fingerprint import Fingerprint, default_delta
 from ridgeflow.stages.points import Point
-from ridgeflow.stages.segmentation import foreground
 
 HUMAN_PERIODS = (4, 17)
 """Pixels at 500 dpi, from an infant's ridges to the coarsest."""
@@ -51,9 +50,7 @@ def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
     if max(fingerprint.image.shape) > LARGEST_FRAME:
         fingerprint, left, top = _cropped(fingerprint.image, region)
     # Later stages take the ridged region for the foreground. Their own would let in writing and frames.
-    fingerprint.stages[(foreground.__name__,)] = replace(
-        region, left=region.left - left, top=region.top - top
-    )
+    fingerprint = replace(fingerprint, region=replace(region, left=region.left - left, top=region.top - top))
     return Prepared(
         fingerprint, dpi, quality, is_piece, (left * dpi / STANDARD_DPI, top * dpi / STANDARD_DPI)
     )

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from ridgeflow.arrays import Floats
-from ridgeflow.classes import CLASSES
+from ridgeflow.classes import CLASSES, NATURAL_SHARES
 from ridgeflow.errors import InputError
 from ridgeflow.study.databases.cells import class_letter
 
-NAMED = {"natural": (0.037, 0.029, 0.338, 0.317, 0.279), "uniform": (1,) * len(CLASSES)}
+NAMED = {"natural": NATURAL_SHARES, "uniform": (1,) * len(CLASSES)}
 EXAMPLE = "A=4,T=3,L=34,R=31,W=28"
 
 Priors = str | Mapping[str, float]

@@ -11,7 +11,7 @@ from ridgeflow.errors import Rejected
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import smooth
 from ridgeflow.stages.fingerprint import Fingerprint
-from ridgeflow.stages.segmentation import shrunk, tidied
+from ridgeflow.stages.segmentation import filled_out, shrunk, tidied
 
 NO_RIDGES = "not a fingerprint: no ridge pattern found"
 FRAGMENT = "fragment: too few ridges to show a pattern"
@@ -74,15 +74,7 @@ def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Sc
         raise Rejected(SLAP if straightness < FRAGMENT_STRAIGHTNESS else NO_RIDGES)
     cleanness = np.clip(rhythm.values[region], 0, CLEAN_RHYTHM).mean() / CLEAN_RHYTHM
     quality = float(cleanness * min(1, area / FULL_AREA) ** 0.5)
-    return Screened(rhythm.holding(_filled_out(region)), quality, bool(area < SMALL_AREA) and not weak)
-
-
-def _filled_out(region: Mask) -> Mask:
-    """With every block that lies between two of its own, along a column and then along a row."""
-    reached = np.logical_or.accumulate
-    for _ in range(2):
-        region = (reached(region) & reached(region[::-1])[::-1]).T
-    return region
+    return Screened(rhythm.holding(filled_out(region)), quality, bool(area < SMALL_AREA) and not weak)
 
 
 def _several_fingers(ridged: Mask, marked: Mask) -> bool:

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ridgeflow.arrays import Gray
+from ridgeflow.stages.blocks import BlockMap
 
 NIST4_WIDTH = 512
 
@@ -27,8 +28,10 @@ class Fingerprint:
     """The survey's δ, which scales the methods' lengths."""
     period: float | None = None
     """Pixels from ridge to ridge; measured on the image if None."""
+    region: BlockMap | None = None
+    """Where the finger is, if that is already known."""
     stages: dict[tuple[Hashable, ...], Any] = field(default_factory=dict, repr=False)
-    """Results so far, keyed by (stage name, *settings)."""
+    """Results so far, keyed by (stage name, its module, *settings)."""
 
     def scaled(self, pixels: float) -> int:
         """A length given for NIST-4, in this print's pixels."""
@@ -42,7 +45,7 @@ def stage(
 
     @wraps(step)
     def remembered(fingerprint: Fingerprint, /, *args: Settings.args, **kwargs: Settings.kwargs) -> Result:
-        key = (step.__name__, *args, *kwargs.items())
+        key = (step.__name__, step.__module__, *args, *kwargs.items())
         if key not in fingerprint.stages:
             fingerprint.stages[key] = step(fingerprint, *args, **kwargs)
         return fingerprint.stages[key]

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from ridgeflow.arrays import Gray, Integers, Mask
 from ridgeflow.stages.blocks import BlockMap
-from ridgeflow.stages.segmentation import CROSS, centroid, largest_region
+from ridgeflow.stages.segmentation import CROSS, centroid, filled_out, largest_region
 
 FRAME_WIDTH, FRAME_HEIGHT = 512, 480
 BLOCK = 8
@@ -40,10 +40,7 @@ def _ink_blob(image: Gray) -> Mask:
     if not masks:
         return np.zeros((rows, columns), bool)
     blob = largest_region(ndimage.binary_erosion(min(masks, key=_transitions), CROSS, EROSIONS))
-    for axis in (1, 0):
-        before = np.logical_or.accumulate(blob, axis)
-        blob = before & np.flip(np.logical_or.accumulate(np.flip(blob, axis), axis), axis)
-    return blob
+    return filled_out(blob.T).T
 
 
 def _transitions(mask: Mask) -> int:

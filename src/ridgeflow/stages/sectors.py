@@ -58,14 +58,14 @@ def sector_code(region: Gray, tessellation: Tessellation, period: float, directi
     normalised = _normalised(region, labels, sectors)
     sampled = np.ascontiguousarray(labels[stride // 2 :: stride, stride // 2 :: stride])
     code = np.empty((directions, sectors), np.float32)
-    for index, (down, across) in enumerate(_gabor_taps(period, directions)):
+    for index, (down, across) in enumerate(gabor_taps(period, directions)):
         responses = sample_responses(normalised, down, across, stride)
         code[index], code[-index] = _spreads(responses, sampled, sectors)
     return code
 
 
 @lru_cache(maxsize=256)
-def _gabor_taps(period: float, directions: int) -> list[tuple[Floats, Floats]]:
+def gabor_taps(period: float, directions: int) -> list[tuple[Floats, Floats]]:
     """Cosine and sine taps down and across, for angles from 0 to π/2. A filter's mirror image shares them."""
     window = gaussian(SIGMA_PER_PERIOD * period)
     offsets = np.arange(len(window)) - len(window) // 2

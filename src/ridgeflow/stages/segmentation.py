@@ -16,7 +16,9 @@ CROSS = ndimage.generate_binary_structure(2, 1)
 
 @stage
 def foreground(fingerprint: Fingerprint) -> BlockMap:
-    """Blocks whose grey levels vary, as one region without holes."""
+    """The print's known region, or else the blocks whose grey levels vary, as one region without holes."""
+    if fingerprint.region is not None:
+        return fingerprint.region
     _, variance = block_moments(fingerprint.image, max(4, fingerprint.scaled(BLOCK)))
     return variance.holding(tidied(variance.values > VARIANCE_SHARE * typical_high(variance.values)))
 
@@ -51,6 +53,14 @@ def tidied(mask: Mask) -> Mask:
 def largest_region(mask: Mask) -> Mask:
     labels, count = ndimage.label(mask, CROSS)
     return mask if count < 2 else labels == 1 + np.bincount(labels.ravel())[1:].argmax()
+
+
+def filled_out(mask: Mask) -> Mask:
+    """With every block that lies between two of its own, along a column and then along a row."""
+    reached = np.logical_or.accumulate
+    for _ in range(2):
+        mask = (reached(mask) & reached(mask[::-1])[::-1]).T
+    return mask
 
 
 def shrunk(mask: Mask, blocks: int = 1) -> Mask:
