@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from ridgeflow import classify
-from ridgeflow.classification import batch
+from ridgeflow.classification import batch, streaming
 from ridgeflow.classification.workers import in_parallel
 
 
@@ -123,7 +123,7 @@ def test_resuming_keeps_only_what_still_holds(change, kept, folder, tmp_path, mo
             raise KeyboardInterrupt
         return lines(*arguments)
 
-    monkeypatch.setattr(batch, "CHUNK", 2)
+    monkeypatch.setattr(streaming, "CHUNK", 2)
     monkeypatch.setattr(batch.rows, "lines", interrupted)
     command("classify", images, "--output", output, status=130)
     if change == "torn":
