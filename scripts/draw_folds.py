@@ -3,11 +3,11 @@
 import sys
 
 from ridgeflow.study.steps.folds import draw_folds
-from ridgeflow.study.steps.listing import generated_rows
+from ridgeflow.study.steps.listing import database_rows
 from ridgeflow.study.storage import write_json
 
 sys.stderr = open(snakemake.log[0], "w")
 
 database = snakemake.params.database
-rows = database.rows or generated_rows(snakemake.input)
+rows = database_rows(database, snakemake.input)
 write_json(snakemake.output[0], draw_folds(database, rows, snakemake.params.folds, snakemake.params.seed))

@@ -6,6 +6,7 @@ import pandas as pd
 from ridgeflow.classes import CLASSES
 from ridgeflow.study.layout import FORMAT, Layout
 from ridgeflow.study.parts import LeftOut, Protocol
+from ridgeflow.study.record import completed
 from ridgeflow.study.run import Run, load_run
 from ridgeflow.study.steps.summary import DETECTOR_COLUMNS, TIMING_COLUMNS
 from ridgeflow.study.storage import write_arrays, write_json
@@ -18,13 +19,21 @@ def scores_of(verdicts):
 
 
 def fabricate(
-    folder, truth, scores, databases=None, ensemble=None, groups=None, paths=None, reason="smudged"
+    folder,
+    truth,
+    scores,
+    databases=None,
+    ensemble=None,
+    groups=None,
+    paths=None,
+    reason="smudged",
+    scoring=None,
 ):
     """`scores` is by (extractor, classifier), and `databases` gives each one's entries of run.json."""
     layout, size = Layout(folder), len(truth)
     prints = {
         "path": paths or [str(folder / "images" / f"{index}.png") for index in range(size)],
-        "class": [CLASSES[one] for one in truth],
+        "class": [one if isinstance(one, str) else CLASSES[one] for one in truth],
         "left_out": [""] * size,
         "group": range(size) if groups is None else groups,
         "fold": np.arange(size) % 5,
@@ -42,17 +51,30 @@ def fabricate(
     plain = {
         **dict.fromkeys(("preset", "nist4_set", "period")),
         **{"generated": False, "protocol": Protocol.CROSS_VALIDATION, "dpi": 500, "delta": 0.5625},
-        **{"prints": size, "left_out": dict.fromkeys(LeftOut, 0), "subsets": {}, "columns": list(prints)},
+        **{
+            "prints": size,
+            "groups": size,
+            "left_out": dict.fromkeys(LeftOut, 0),
+            "subsets": {},
+            "columns": list(prints),
+        },
     }
     record = {
-        **{"format": FORMAT, "version": 1, "software": {}, "settings": {"seed": 0, "folds": 5}, "notes": []},
+        **{
+            "format": FORMAT,
+            "version": 1,
+            "software": {},
+            "settings": {"seed": 0, "folds": 5} | (scoring or {}),
+            "notes": [],
+        },
         **{"extractors": extractors, "ensemble": ensemble or {}},
         "databases": {name: plain | entry for name, entry in (databases or {"mine": {}}).items()},
     }
     for name in record["databases"]:
         write_arrays(layout.scores(name), arrays, compress=True)
-    rows = [(name, *row) for name in record["databases"] for row in timings]
-    tables = derived_tables(Run(folder, record)) | {
+    run = Run(folder, completed(record))
+    rows = [(name, *row) for name in run.databases for row in timings if not run.failure(name, *row[1:3])]
+    tables = derived_tables(run) | {
         "timings": pd.DataFrame(rows, columns=TIMING_COLUMNS),
         "detectors": pd.DataFrame(columns=DETECTOR_COLUMNS),
     }

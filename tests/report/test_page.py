@@ -112,7 +112,8 @@ def test_a_run_with_no_answer_at_all_has_a_report(tmp_path):
     assert "No method answered for any print" in write_report(run).read_text(encoding="utf-8")
 
 
-def test_published_figures_stand_only_beside_a_counterpart(tmp_path):
+def test_published_figures_stand_only_beside_a_counterpart(tmp_path, monkeypatch):
+    monkeypatch.setattr(Results, "is_nist4", property(lambda results: bool(results.entry["nist4_set"])))
     databases = {
         "any_name": GENERATED,
         "default": {},

@@ -27,6 +27,16 @@ def test_the_p_value_is_that_of_trying_every_flip(seed):
     assert sign_flip_p(differences, groups) == pytest.approx(np.mean(abs(sums) >= abs(totals.sum())))
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("people", [40, 2000])
+def test_weighted_differences_get_the_p_value_of_random_flips(seed, people):
+    random = np.random.default_rng(seed)
+    differences = random.choice([-1, 1], people) * random.choice([0.003, 0.011, 0.034], people)
+    sums = random.choice([-1, 1], (4000, people)) @ differences
+    expected = np.mean(abs(sums) >= abs(differences.sum()) - 1e-9)
+    assert sign_flip_p(differences, np.arange(people)) == pytest.approx(expected, abs=0.03)
+
+
 def test_more_prints_of_the_same_people_add_no_significance():
     assert sign_flip_p(np.ones(300, int), np.arange(300) % 3) == pytest.approx(0.25)
     assert sign_flip_p(np.zeros(0, int), np.zeros(0, int)) == 1

@@ -1,3 +1,4 @@
+import hashlib
 from collections import Counter
 
 import numpy as np
@@ -5,12 +6,16 @@ import pandas as pd
 import pytest
 
 from ridgeflow.errors import InputError
+from ridgeflow.study.identities import group_prints
 from ridgeflow.study.parts import Database
-from ridgeflow.study.steps.folds import draw_folds, group_prints
+from ridgeflow.study.steps.folds import draw_folds
 
 
 def folded(columns, seed=0):
-    table = pd.DataFrame(columns).astype(str).assign(left_out="")
+    table = pd.DataFrame(columns).astype(str)
+    table = table.assign(
+        path=table.get("path", ""), left_out=np.where(table["class"].str.len() > 1, "two_classes", "")
+    )
     return table.assign(**draw_folds(Database("some-key", []), table.to_dict("records"), 5, seed))
 
 
@@ -42,6 +47,38 @@ def test_fingers_that_are_places_on_the_hand_do_not_join_people():
 def test_the_fingers_of_a_card_are_one_persons():
     rows = [{"path": path} for path in ("a.an2#1", "a.an2#2", "b.an2#1", "c.png")]
     assert pd.factorize(group_prints(rows))[0].tolist() == [0, 0, 1, 2]
+
+
+def test_names_that_give_the_finger_keep_its_impressions_together():
+    names = [
+        "f0001_01",
+        "S0001_01",
+        "f0002_01",
+        "rolled-0-000007_0",
+        "rolled-0-000007_1",
+        "rolled-1-000007_0",
+    ]
+    groups = group_prints([{"path": f"/prints/{name}.png"} for name in names])
+    assert pd.factorize(groups)[0].tolist() == [0, 0, 1, 2, 2, 3]
+
+
+def test_copies_of_a_file_stay_in_one_fold_but_empty_files_link_nothing(tmp_path):
+    paths = [tmp_path / f"{number}.png" for number in range(60)]
+    for number, path in enumerate(paths):
+        path.write_text(str(number % 20) if number < 40 else "")
+    table = folded({"class": list("AW" * 30), "path": paths})
+    assert table["fold"][:20].tolist() == table["fold"][20:40].tolist()
+    assert table["group"].nunique() == 40
+    assert table["sha256"][1] == hashlib.sha256(b"1").hexdigest()
+
+
+def test_a_two_class_print_is_tested_in_its_persons_fold_and_moves_no_other():
+    single = {"class": list("AW" * 20), "person": list(np.arange(40) // 2)}
+    table = folded({"class": single["class"] + ["TL"] * 30, "person": single["person"] + list(range(30))})
+    assert table["fold"][:40].tolist() == folded(single)["fold"].tolist()
+    assert (table.groupby("person")["fold"].nunique() == 1).all()
+    assert set(table["fold"][60:]) == set(range(5))
+    assert set(table["left_out"][40:]) == {"two_classes"}
 
 
 def test_a_rare_class_is_left_out_and_the_rest_go_on():

@@ -1,11 +1,15 @@
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from openpyxl import Workbook
 
 from ridgeflow.errors import InputError
+from ridgeflow.study.databases.cells import ULNAR
 from ridgeflow.study.databases.folders import read_folder
-from ridgeflow.study.databases.nist4 import read_nist4
+from ridgeflow.study.databases.hands import with_hands
+from ridgeflow.study.databases.nist4 import is_nist4, read_nist4
+from ridgeflow.study.databases.sheets import Entry
 
 CLEAN = "name,class,person\n007,A,1\nbé,L,2\nc.1,W,2\n"
 EXPECTED = {"007.png": ("A", "1"), "bé.png": ("L", "2"), "c.1.png": ("W", "2")}
@@ -13,7 +17,7 @@ EXPECTED = {"007.png": ("A", "1"), "bé.png": ("L", "2"), "c.1.png": ("W", "2")}
 
 def read(folder, sheet, images=EXPECTED):
     for name in images:
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()
     if sheet is not None:
         (folder / "labels.csv").write_bytes(sheet if isinstance(sheet, bytes) else sheet.encode())
@@ -100,6 +104,88 @@ def test_a_name_is_never_given_to_another_folders_image(tmp_path):
 def test_a_folder_per_class(tmp_path):
     rows = read(tmp_path, None, ["Left loop/a.png", "w/b.png", "misc/c.png"])
     assert {name: row["class"] for name, row in rows.items()} == {"a.png": "L", "b.png": "W", "c.png": ""}
+
+
+def classes(rows):
+    return "".join(rows[name]["class"] for name in sorted(rows))
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    book = Workbook()
+    for row in [["Name", "Class", "Person"], [7, "A", 1], ["bé", "L", 2], ["c.1", "W"]]:
+        book.active.append(row)
+    book.active.merge_cells("C3:C4")
+    book.save(tmp_path / "Labels.xlsx")
+    assert labels(read(tmp_path, None)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "name,class,hand\na,ulnar loop,Right\nb,Ulnar,left\nc,radial loop,R\nd,RADIAL_LOOP,LH\n",
+        "name,class,hand,finger\na,U,right,1\nb,UL,left,1\nc,R,right,2\nd,RL,left,2\n",
+        "name,class,Finger position\na,ulnar,05\nb,ulnar,6\nc,radial,1.0\nd,radial,10\n",
+        "name,class,person,finger\na,ulnar,1,5\nb,ulnar,1,6\nc,radial,1,1\nd,radial,1,10\n",
+        'name,class,finger\na,ulnar,Right thumb\nb,ulnar,"index, left"\nc,radial,R2\nd,radial,Lt. ring\n',
+        "name,class,hand\na,R,\nb,left loop,right\nc,radial,right\nd,radial,left\n",
+    ],
+)
+def test_an_ulnar_loop_has_the_side_of_its_hand(tmp_path, sheet):
+    assert classes(read(tmp_path, sheet, [f"{name}.png" for name in "abcd"])) == "RLLR"
+
+
+def test_the_hand_may_stand_in_the_name(tmp_path):
+    names = ["1__M_Left_index_finger.bmp", "f0001_05.png", "s0002_06.png"]
+    sheet = "name,class\n" + "".join(f"{name},whorl / ulnar loop\n" for name in names)
+    assert classes(read(tmp_path, sheet, names)) == "WLWRWL"
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        ("name,class\na,ulnar\n", "row 2: .* needs its hand"),
+        ("name,class,hand\na,W,\nb,radial,both\n", "row 3: .* needs its hand"),
+        ("name,class,position\na,ulnar,1\nb,ulnar,5\n", "never pass 5"),
+        ("name,class,position\na,ulnar,0\nb,ulnar,9\n", "start at 0"),
+        ("name,class,finger\na,ulnar,1\nb,ulnar,10\n", "needs its hand"),  # ten fingers, of any people
+        ("name,class,hand,position\na,ulnar,right,7\n", "left by position '7', but right by hand 'right'"),
+        ("name,class,hand\na,U,left\nb,L,left\n", "R could be radial or right"),
+    ],
+)
+def test_a_hand_is_never_guessed(tmp_path, sheet, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, sheet, ["a.png", "b.png"])
+
+
+def test_class_folders_may_lie_at_any_depth(tmp_path):
+    folders = ["left/Whorls", "left/ulnar loop", "day 1/Tented-Arches", "radial/Left hand", "day 1/R"]
+    images = [f"{folder}/{number}.png" for number, folder in enumerate(folders)]
+    assert classes(read(tmp_path, None, images)) == "WLTRR"
+
+
+@pytest.mark.parametrize(
+    ("folder", "message"),
+    [("loop", "name the folders of loops"), ("left/loop", "name the folders"), ("L/R", "could be L or R")],
+)
+def test_an_unclear_class_folder_is_named(tmp_path, folder, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, None, ["whorl/a.png", f"{folder}/b.png"])
+
+
+def test_most_of_nists_loops_are_ulnar(shared):
+    """Over nine loops in ten are, in any population, so NIST's examiners' labels check our direction."""
+    loops = pd.read_csv(shared / "data" / "sd4" / "labels.csv").query("`class` in ['L', 'R']")
+    as_ulnar = with_hands([Entry("", name, ULNAR, {}) for name in loops["name"]])
+    assert (loops["class"] == [entry.classes for entry in as_ulnar]).mean() > 0.9
+
+
+def test_only_the_whole_of_nist4_is_nist4(shared):
+    sheet = pd.read_csv(shared / "data" / "sd4" / "labels.csv", keep_default_na=False)
+    for _, rows in sheet.groupby("impression"):
+        paths, labels = rows["name"] + ".png", rows["class"] + rows["second_class"]
+        assert is_nist4(paths, labels)
+        assert not is_nist4(paths[1:], labels[1:])
+        assert not is_nist4(paths, labels.str.replace("T", "A"))
 
 
 def test_nists_own_files_agree_with_the_sheet_of_them(shared):

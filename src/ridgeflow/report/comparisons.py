@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -21,27 +22,14 @@ COUNTINGS = {
     "accepted": "only prints that both accepted",
 }
 
+Pairs = list[tuple[Method, Method]]
 Tests = dict[tuple[Method, Method], dict[str, Any]]
 
 
 def comparison_tables(results: Results, counting: str) -> Iterator[Table]:
     """The extractors against each other, then each classifier against its extractor's best."""
-    between = list(combinations(results.best, 2))
-    within = [
-        (method, best)
-        for best in results.best
-        for method in results.predicted
-        if method[0] == best[0] and method != best
-    ]
-    # The best were picked after seeing the results, so any pair of methods might have been tested.
-    family = math.comb(len(results.predicted), 2)
-    tests = {pair: paired_test(results, *pair, counting) for pair in between + within}
-    adjusted = holm(np.array([test["p"] for test in tests.values()]), family)
-    tests = {pair: test | {"p_holm": p} for (pair, test), p in zip(tests.items(), adjusted, strict=True)}
-    note = (
-        f"Bold differences are significant at {LEVEL:.0%} by an exact sign-flip "
-        f"test over people, with Holm's correction for all {family:,} pairs of methods. {results.description}"
-    )
+    between, within, tests = _between(results), _within(results), corrected_tests(results, counting)
+    note = f"Bold differences are {significance_note(results)}"
     scope = f"in points of accuracy on {results.title} ({COUNTINGS[counting]})"
     if between:
         yield Table(
@@ -66,20 +54,59 @@ def comparison_tables(results: Results, counting: str) -> Iterator[Table]:
         )
 
 
+@lru_cache(maxsize=len(COUNTINGS))
+def corrected_tests(results: Results, counting: str) -> Tests:
+    """Every test that the report shows. Methods are picked after seeing the results, so all pairs count."""
+    pairs = dict.fromkeys([*_between(results), *_within(results), *own_pairs(results)])
+    tests = {pair: paired_test(results, *pair, counting) for pair in pairs}
+    p_values = {
+        frozenset(pair): test["p"] for pair, test in tests.items()
+    }  # either way round, it is one test
+    adjusted = dict(zip(p_values, holm(np.array([*p_values.values()]), _family(results)), strict=True))
+    return {pair: test | {"p_holm": adjusted[frozenset(pair)]} for pair, test in tests.items()}
+
+
+def significance_note(results: Results) -> str:
+    test = "a weighted" if results.scoring.natural_weights else "an exact"
+    return (
+        f"significant at {LEVEL:.0%} by {test} sign-flip test over people, with Holm's correction "
+        f"for all {_family(results):,} pairs of methods. {results.description}"
+    )
+
+
 def paired_test(results: Results, first: Method, second: Method, counting: str) -> dict[str, Any]:
-    one, other = results.predicted[first], results.predicted[second]
+    one, other, truth = results.predicted[first], results.predicted[second], results.truth
     counted = ((one != REJECTED) & (other != REJECTED)) | (counting == "all")
-    differences = ((one == results.truth).astype(int) - (other == results.truth))[counted]
+    weights = np.ones(counted.sum()) if truth.weights is None else truth.weights[counted]
+    differences = weights * (results.hits[first].astype(int) - results.hits[second])[counted]
     return {
         "first": "/".join(first),
         "second": "/".join(second),
         "prints": differences.size,
-        "difference": differences.mean() if differences.size else np.nan,
-        "p": sign_flip_p(differences, results.groups[counted]),
+        "difference": differences.sum() / weights.sum() if differences.size else np.nan,
+        "p": sign_flip_p(differences, truth.groups[counted]),
     }
 
 
-def _row(method: Method, tests: Tests, pairs: list[tuple[Method, Method]]) -> Row:
+def own_pairs(results: Results) -> Pairs:
+    return [(one, other) for one in results.own for other in results.ranked if other != one]
+
+
+def _between(results: Results) -> Pairs:
+    return list(combinations(results.best, 2))
+
+
+def _within(results: Results) -> Pairs:
+    return [
+        (one, best) for best in results.best for one in results.predicted if one[0] == best[0] and one != best
+    ]
+
+
+def _family(results: Results) -> int:
+    return math.comb(len(results.predicted), 2)
+
+
+def _row(method: Method, tests: Tests, pairs: Pairs) -> Row:
     return [
         Cell(words.method_title(method)),
         *(_cell(tests[one]) if one in tests else Cell() for one in pairs),

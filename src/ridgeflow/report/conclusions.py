@@ -39,6 +39,9 @@ class Conclusion:
 
 
 def conclude(databases: list[Results]) -> list[Conclusion]:
+    if not (scoring := databases[0].scoring).is_surveys:
+        unlike = Trial("", UNTESTABLE, f"needs the survey's scoring, not {scoring.name}")
+        return [Conclusion(claim, [unlike]) for claim in CLAIMS]
     ours = {one: _evidence(one) for one in databases}
     theirs = {key: Evidence(source.methods, source.ensembles) for key, source in SOURCES.items()}
     conclusions = []

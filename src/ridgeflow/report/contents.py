@@ -1,12 +1,13 @@
 """What the report holds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ridgeflow.report import figures, method_tables, run_tables, survey_tables
 from ridgeflow.report.comparisons import COUNTINGS, comparison_tables
 from ridgeflow.report.conclusions import Conclusion, conclude
 from ridgeflow.report.figures import Chart
+from ridgeflow.report.own_methods import own_tables
 from ridgeflow.report.results import Results
 from ridgeflow.report.table import Table
 from ridgeflow.study.run import Run
@@ -34,15 +35,25 @@ class Contents:
     @property
     def notes(self) -> list[str]:
         notes = list(self.run.record["notes"])
-        if not any(one.entry["nist4_set"] for one in self.databases) and NO_NIST4 not in "".join(notes):
-            notes.append(f"{NO_NIST4}: none of its databases is a copy of NIST-4.")
+        if not any(one.is_nist4 for one in self.databases) and NO_NIST4 not in "".join(notes):
+            notes.append(f"{NO_NIST4}: none of its databases is a whole copy of NIST-4.")
         return notes
+
+    @property
+    def origins(self) -> dict[str, str]:
+        """Where each of the user's own extractors and classifiers comes from."""
+        extractors = self.run.record["extractors"].values()
+        methods = [
+            *extractors,
+            *(one for extractor in extractors for one in extractor["classifiers"].values()),
+        ]
+        return {one["name"]: one["origin"] for one in methods if one.get("origin")}
 
 
 def gather(run: Run) -> Contents:
     databases = [Results(run, name) for name in run.databases]
     overall: dict[str, list[Part]] = {
-        "ensembles": [*survey_tables.ensemble_tables(databases)],
+        "ensembles": [_with_scoring(table, run) for table in survey_tables.ensemble_tables(databases)],
         "time": [run_tables.step_table(run), figures.time_chart(run.table("timings"))],
     }
     return Contents(
@@ -53,18 +64,29 @@ def gather(run: Run) -> Contents:
 def _parts(results: Results) -> dict[str, list[Part]]:
     sections: dict[str, list[Part]] = {
         "tables": [*survey_tables.method_tables(results), method_tables.subset_table(results)],
-        "detectors": [*run_tables.detector_tables(results)],
-        "unanswered": [run_tables.left_out_table(results), run_tables.reason_table(results)],
-        "time": [run_tables.time_table(results)],
     }
     if results.best:
         sections |= {
+            "own": [*own_tables(results)],
             "intervals": [figures.interval_chart(results), method_tables.ranking_table(results)],
             "tests": [table for counting in COUNTINGS for table in comparison_tables(results, counting)],
             "rejection": [figures.rejection_chart(results), method_tables.trade_off_table(results)],
             "classes": [method_tables.recall_table(results)],
         }
+    sections = {
+        name: [_with_scoring(part, results.run) for part in parts] for name, parts in sections.items()
+    }
+    sections |= {
+        "detectors": [*run_tables.detector_tables(results)],
+        "unanswered": [run_tables.left_out_table(results), run_tables.reason_table(results)],
+        "time": [run_tables.time_table(results)],
+    }
     return {
         name: [part for part in parts if isinstance(part, Chart) or part.rows]
         for name, parts in sections.items()
     }
+
+
+def _with_scoring(part: Part, run: Run) -> Part:
+    """A table's CSV has no title, so it names the scoring in a column."""
+    return replace(part, data=part.data.assign(scoring=run.scoring.name)) if isinstance(part, Table) else part

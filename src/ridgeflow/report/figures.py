@@ -1,6 +1,7 @@
 """The report's charts. Margins are fixed, in inches: an automatic layout would double the drawing time."""
 
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,12 @@ from matplotlib.figure import Figure
 from ridgeflow.files import atomic
 from ridgeflow.report import words
 from ridgeflow.report.results import Results
-from ridgeflow.report.statistics import rejection_curve
 
 OURS, THEIRS = "#0b62a4", "#c8551b"
-WIDTH = 7.5
+WIDTH, WIDEST_MARGIN, LETTER_WIDTH = 7.5, 4.8, 0.066
 MOST_REJECTION = 0.5
 CURVE_POINTS = 150
-NOTE_COLUMNS = 125
+TITLE_COLUMNS, NOTE_COLUMNS = 95, 125
 STYLE: Any = {
     "font.size": 9,
     "axes.spines.top": False,
@@ -54,7 +54,11 @@ def interval_chart(results: Results) -> Chart:
     accuracy, low, high = (100 * best[name] for name in ("accuracy", "accuracy_low", "accuracy_high"))
     title = f"Accuracy and its 95% interval on {results.title}"
     note = f"{results.description} {results.comparison}"
-    figure, axes = frame(title, note, height=0.24 * len(best) + 0.3, left=2.9, right=1.3)
+    labels = [
+        f"{results.marked_title(name)}, {words.classifier_title(one)} ({share:.1%} rej.)"
+        for (name, one), share in best["rejection"].items()
+    ]
+    figure, axes = frame(title, note, height=0.24 * len(best) + 0.3, left=_margin(labels, 2.9), right=1.3)
     rows = np.arange(len(best))
     axes.hlines(rows, low, high, OURS)
     axes.plot(accuracy, rows, "o", color=OURS, label="ours")
@@ -63,10 +67,6 @@ def interval_chart(results: Results) -> Chart:
         theirs = theirs.reindex([name for name, _ in results.best])
         axes.plot(theirs, rows, "D", color=THEIRS, fillstyle="none", label="survey's best")
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    labels = [
-        f"{results.marked_title(name)}, {words.classifier_title(one)} ({share:.1%} rej.)"
-        for (name, one), share in best["rejection"].items()
-    ]
     axes.set_yticks(rows, labels)
     axes.set(xlabel="Accuracy on the accepted prints (%)", ylim=(len(best) - 0.4, -0.6))
     axes.grid()
@@ -76,16 +76,17 @@ def interval_chart(results: Results) -> Chart:
 @rc_context(STYLE)
 def rejection_chart(results: Results) -> Chart:
     title = f"Accuracy against rejection on {results.title}"
-    figure, axes = frame(title, results.description, height=3.4, left=0.65, right=2.2)
+    right = _margin(map(words.method_title, results.best), 1.7) + 0.5
+    figure, axes = frame(title, results.description, height=3.4, left=0.65, right=right)
     palette = [colormaps["tab20"](index) for index in (*range(0, 20, 2), *range(1, 20, 2))]
     for method in results.best:
-        curve = np.array(rejection_curve(results.truth, results.run.scores(results.name, *method)))
+        curve = np.array(results.curve(method))
         curve = curve[:, : max(1, np.searchsorted(curve[0], MOST_REJECTION))]
         curve = 100 * curve[:, :: 1 + curve.shape[1] // CURVE_POINTS]
         colour = palette[results.extractors.index(method[0]) % len(palette)]
         axes.plot(*curve, "o-", markevery=[0], markersize=4, color=colour, label=words.method_title(method))
     markers = {"consensus": "^", "majority": "s"}
-    for rule, rows in results.ensembles.groupby("rule"):
+    for rule, rows in results.ensembles.dropna(subset="accuracy").groupby("rule"):
         points = 100 * rows["rejection"], 100 * rows["accuracy"]
         axes.plot(*points, f"k{markers[rule]}", fillstyle="none", markersize=5, label=f"Ensembles by {rule}")
     axes.set(xlabel="Rejection (%)", ylabel="Accuracy on the accepted prints (%)")
@@ -96,12 +97,13 @@ def rejection_chart(results: Results) -> Chart:
 
 @rc_context(STYLE)
 def time_chart(timings: pd.DataFrame) -> Chart:
-    seconds = timings.pivot_table("seconds", "extractor", "step", "sum").fillna(0)
+    seconds = timings.pivot_table("seconds", "extractor", "step", "sum")
+    seconds = seconds.reindex(columns=["extract", "classify"]).fillna(0)
     seconds = seconds.loc[seconds.sum(axis=1).sort_values().index]
     title = "Time by extractor, over all databases"
     note = "Shared work counts for the first method that needs it."
-    figure, axes = frame(title, note, height=0.22 * len(seconds) + 0.3, left=1.3, right=1.3)
     names = [words.extractor_title(name) for name in seconds.index]
+    figure, axes = frame(title, note, height=0.22 * len(seconds) + 0.3, left=_margin(names, 1.3), right=1.3)
     axes.barh(names, seconds["extract"], color=OURS, label="extraction")
     axes.barh(names, seconds["classify"], left=seconds["extract"], color=THEIRS, label="its classifiers")
     axes.set_xlabel("Seconds")
@@ -110,12 +112,17 @@ def time_chart(timings: pd.DataFrame) -> Chart:
     return Chart("time", title, figure)
 
 
+def _margin(labels: Iterable[str], least: float) -> float:
+    """Inches for these labels: the names of users' methods can be long."""
+    return float(np.clip(LETTER_WIDTH * max(map(len, labels), default=0) + 0.2, least, WIDEST_MARGIN))
+
+
 def frame(title: str, note: str, height: float, left: float, right: float) -> tuple[Figure, Axes]:
     """A figure that says what its data is, with axes this many inches high and these margins."""
-    lines = textwrap.wrap(note, NOTE_COLUMNS)
-    top, bottom = 0.4, 0.62 + 0.13 * len(lines)
+    heading, lines = textwrap.wrap(title, TITLE_COLUMNS), textwrap.wrap(note, NOTE_COLUMNS)
+    top, bottom = 0.25 + 0.15 * len(heading), 0.62 + 0.13 * len(lines)
     whole = top + height + bottom
     figure = Figure((WIDTH, whole))
-    figure.text(0.01, 1 - 0.22 / whole, title, weight="bold", parse_math=False)
+    figure.text(0.01, 1 - 0.12 / whole, "\n".join(heading), va="top", weight="bold", parse_math=False)
     figure.text(0.01, 0.08 / whole, "\n".join(lines), size=7.5, color="#555", parse_math=False)
     return figure, figure.add_axes((left / WIDTH, bottom / whole, 1 - (left + right) / WIDTH, height / whole))

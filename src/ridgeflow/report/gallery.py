@@ -10,10 +10,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ridgeflow.arrays import Floats, Integers
+from ridgeflow.catalogue import is_built_in
 from ridgeflow.classes import CLASS_NAMES, CLASSES
 from ridgeflow.drawing import draw_stage
 from ridgeflow.errors import InputError, Rejected
-from ridgeflow.extraction import inspect
+from ridgeflow.extraction import inspect, load_fingerprint
 from ridgeflow.report import words
 from ridgeflow.report.results import Method, Results
 from ridgeflow.stages.blocks import BlockMap
@@ -49,7 +50,9 @@ def mistakes(results: Results) -> list[Mistake]:
     return [
         _mistake(results, method, index)
         for method in results.best
-        for index in typical_mistakes(results.truth, results.run.scores(results.name, *method))[:each]
+        for index in typical_mistakes(
+            results.truth.credited(results.predicted[method]), results.scores(method)
+        )[:each]
     ]
 
 
@@ -65,12 +68,16 @@ def typical_mistakes(truth: Integers, scores: Floats) -> list[int]:
 
 def _mistake(results: Results, method: Method, index: int) -> Mistake:
     path = Path(results.prints["path"].iloc[index])
-    classes = CLASS_NAMES[results.truth[index]], CLASS_NAMES[results.predicted[method][index]]
-    caption = words.method_title(method), path.name, *classes
+    true = " or ".join(CLASS_NAMES[one] for one in np.flatnonzero(results.truth.allowed[index]))
+    caption = words.method_title(method), path.name, true, CLASS_NAMES[results.predicted[method][index]]
     scale = {name: results.entry[name] for name in ("dpi", "delta", "period")}
-    settings = results.run.record["extractors"][method[0]]["settings"]
+    extractor = results.run.record["extractors"][method[0]]
     try:
-        return Mistake(*caption, picture=picture(inspect(path, method[0], **scale, **settings)))
+        if extractor["origin"] or not is_built_in("extractor", extractor["name"]):  # never run a user's code
+            stages = {"image": load_fingerprint(path, **scale).image}
+        else:
+            stages = inspect(path, extractor["name"], **scale, **extractor["settings"])
+        return Mistake(*caption, picture=picture(stages))
     except (Rejected, InputError) as reason:  # the image, or the extractor, has gone since the run
         return Mistake(*caption, trouble=str(reason))
 

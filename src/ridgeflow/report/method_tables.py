@@ -9,7 +9,6 @@ from ridgeflow.arrays import Integers
 from ridgeflow.classes import CLASSES
 from ridgeflow.report import words
 from ridgeflow.report.results import Method, Results
-from ridgeflow.report.statistics import rejection_curve
 from ridgeflow.report.table import Cell, Columns, Table, cells, grouped_header, listing
 from ridgeflow.study.metrics import REJECTED, confusion
 from ridgeflow.study.tables import METHOD
@@ -19,16 +18,17 @@ NAMES: Columns = {
     "extractor": ("Extractor", words.extractor_title),
     "classifier": ("Classifier", words.classifier_title),
 }
+WITH_INTERVAL: Columns = {
+    "accuracy": ("Accuracy %", words.percent),
+    "accuracy_low": ("95% from", words.percent),
+    "accuracy_high": ("to", words.percent),
+    "kappa": ("Kappa", words.kappa),
+    "rejection": ("Rej. %", words.percent),
+}
 
 
 def ranking_table(results: Results) -> Table:
-    columns = NAMES | {
-        "accuracy": ("Accuracy %", words.percent),
-        "accuracy_low": ("95% from", words.percent),
-        "accuracy_high": ("to", words.percent),
-        "kappa": ("Kappa", words.kappa),
-        "rejection": ("Rej. %", words.percent),
-    }
+    columns = NAMES | WITH_INTERVAL
     note = f"The intervals respect the grouping by person. {results.description}"
     data = results.methods.loc[results.best].reset_index()[["database", *columns]]
     title = f"Each extractor with its best classifier, on {results.title}"
@@ -38,7 +38,7 @@ def ranking_table(results: Results) -> Table:
 def recall_table(results: Results) -> Table:
     """Its data has every method's recall, and its confusion counts in columns such as `T_as_A`."""
     records = {method: _class_record(_outcomes(results, method)) for method in results.predicted}
-    sizes = np.bincount(results.truth, minlength=len(CLASSES))
+    sizes = np.bincount(results.truth.first, minlength=len(CLASSES))
     present = {letter: size for letter, size in zip(CLASSES, sizes, strict=True) if size}
     rows = []
     for method in results.best:
@@ -49,7 +49,14 @@ def recall_table(results: Results) -> Table:
         f"classes_{results.name}",
         f"Recall (%) of each class on {results.title}",
         f"Over the accepted prints. In brackets is the class's whole size. {results.description}",
-        [cells(["Method", *(f"{letter} ({size:,})" for letter, size in present.items())])],
+        [
+            cells(
+                [
+                    "Method",
+                    *(f"{_class_title(results, letter)} ({size:,})" for letter, size in present.items()),
+                ]
+            )
+        ],
         rows,
         pd.DataFrame(records.values(), pd.MultiIndex.from_tuples(records, names=METHOD)).reset_index(),
     )
@@ -57,6 +64,7 @@ def recall_table(results: Results) -> Table:
 
 def confusion_tables(results: Results) -> Iterator[Table]:
     """For the page only: `recall_table` holds their data."""
+    titles = [*(_class_title(results, letter) for letter in CLASSES), "Rej."]
     for method in results.best:
         counts = _outcomes(results, method)
         true = np.flatnonzero(counts.sum(axis=1))
@@ -68,15 +76,15 @@ def confusion_tables(results: Results) -> Iterator[Table]:
                 Cell(words.count(counts[row, one]), shade=shades[one] if one == row else -shades[one])
                 for one in named
             )
-            rows.append([Cell(CLASSES[row]), *shaded])
-        header = [cells(["", *([*CLASSES, "Rej."][one] for one in named)])]
+            rows.append([Cell(titles[row]), *shaded])
+        header = [cells(["", *(titles[one] for one in named)])]
         yield Table("", words.method_title(method), "", header, rows, pd.DataFrame())
 
 
 def trade_off_table(results: Results) -> Table:
     records, rows = [], []
     for method in results.best:
-        rejection, accuracy = rejection_curve(results.truth, results.run.scores(results.name, *method))
+        rejection, accuracy = results.curve(method)
         row = [Cell(words.method_title(method))]
         for limit in REJECTION_LIMITS:
             last = np.searchsorted(rejection, limit, side="right") - 1
@@ -109,11 +117,16 @@ def subset_table(results: Results) -> Table:
     return listing(f"subsets_{results.name}", title, results.description, data, columns, labels=3)
 
 
+def _class_title(results: Results, letter: str) -> str:
+    return "A+T" if results.scoring.four_classes and letter == "A" else letter
+
+
 def _outcomes(results: Results, method: Method) -> Integers:
     """Counts [true class, predicted class or rejected]."""
     predicted = results.predicted[method]
-    rejected = np.bincount(results.truth[predicted == REJECTED], minlength=len(CLASSES))
-    return np.column_stack([confusion(results.truth, predicted), rejected])
+    truth = results.truth.credited(predicted)
+    rejected = np.bincount(truth[predicted == REJECTED], minlength=len(CLASSES))
+    return np.column_stack([confusion(truth, predicted), rejected])
 
 
 def _class_record(counts: Integers) -> dict[str, float]:

@@ -5,11 +5,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ridgeflow.arrays import Integers
+from ridgeflow.arrays import Floats
 from ridgeflow.report import words
-from ridgeflow.report.published import MEASURES, source_of, survey_members
-from ridgeflow.study.parts import Protocol
-from ridgeflow.study.run import Run
+from ridgeflow.report.published import MEASURES, Source, source_of, survey_members
+from ridgeflow.report.statistics import rejection_curve
+from ridgeflow.study.databases.nist4 import is_nist4
+from ridgeflow.study.parts import LeftOut, Protocol
+from ridgeflow.study.record import protocol_words
+from ridgeflow.study.run import Run, truth_of
 from ridgeflow.study.tables import METHOD
 
 Method = tuple[str, str]
@@ -26,13 +29,37 @@ class Results:
     def __init__(self, run: Run, name: str) -> None:
         self.run, self.name = run, name
         self.entry = run.databases[name]
-        self.source = source_of(self.entry)
+        self.scoring = run.scoring
         self.prints = run.prints(name)
-        self.truth: Integers = self.prints["truth"].to_numpy()
-        self.groups: Integers = self.prints["group"].to_numpy()
+        self.truth = truth_of(self.prints, self.scoring)
         self.extractors = words.in_order(run.record["extractors"], words.EXTRACTORS)
         self.classifiers = words.in_order((one for _, one in run.methods), words.CLASSIFIERS)
-        self.predicted = {method: run.predicted(name, *method) for method in run.methods}
+        finished = (method for method in run.methods if not run.failure(name, *method))
+        self.predicted = {method: run.predicted(name, *method) for method in finished}
+        self.hits = {method: self.truth.hits(answers) for method, answers in self.predicted.items()}
+
+    @cached_property
+    def is_nist4(self) -> bool:
+        """Whether the prints are all of NIST-4's, and not merely in its layout."""
+        if not self.entry["nist4_set"]:
+            return False
+        prints = self.run.prints(self.name, everything=True)
+        sets = prints[prints["left_out"] != LeftOut.NO_IMAGE].groupby("impression")
+        return all(is_nist4(one["path"], one["class"]) for _, one in sets)
+
+    @cached_property
+    def source(self) -> Source | None:
+        """The survey's database beside whose figures ours may stand."""
+        comparable = self.scoring.is_surveys and not self.entry["trained_on"]
+        return source_of(self.entry) if comparable and (self.entry["generated"] or self.is_nist4) else None
+
+    def scores(self, method: Method) -> Floats:
+        return self.scoring.merged_scores(self.run.scores(self.name, *method))
+
+    def curve(self, method: Method) -> tuple[Floats, Floats]:
+        """Rejection, and the accuracy on the rest."""
+        credited = self.truth.credited(self.predicted[method])
+        return rejection_curve(credited, self.scores(method), self.truth.weights)
 
     def table(self, name: str) -> pd.DataFrame:
         """This database's rows of one of the run's tables."""
@@ -56,15 +83,25 @@ class Results:
         return _beside(rows, self.source.ensembles.reindex(theirs) if self.source else None)
 
     @cached_property
+    def ranked(self) -> list[Method]:
+        """The methods that answered for any print, the most accurate first."""
+        return list(self.methods["accuracy"].dropna().sort_values(ascending=False, kind="stable").index)
+
+    @cached_property
     def best(self) -> list[Method]:
         """Each extractor with its most accurate classifier, best first. Those with no answer are left out."""
-        ranked = self.methods["accuracy"].dropna().sort_values(ascending=False, kind="stable")
-        return list(ranked.groupby("extractor").head(1).index)
+        return list(self.methods.loc[self.ranked].groupby("extractor").head(1).index)
+
+    @property
+    def own(self) -> list[Method]:
+        """The user's methods and swept variants, among `ranked`."""
+        return list(filter(words.is_own, self.ranked))
 
     @property
     def silent(self) -> list[str]:
-        """The extractors that answered for no print."""
-        return [name for name in self.extractors if name not in dict(self.best)]
+        """The extractors that finished, but answered for no print."""
+        finished = {name for name, _ in self.predicted}
+        return [name for name in self.extractors if name in finished and name not in dict(self.best)]
 
     @property
     def calibrated(self) -> bool:
@@ -77,25 +114,28 @@ class Results:
 
     @property
     def title(self) -> str:
-        return f"{self.name} (shares fingers)" if self.shares_fingers else self.name
+        """Its name, with whatever sets its figures apart from the usual ones."""
+        marks = ["shares fingers"] * self.shares_fingers + [self.scoring.name] * (not self.scoring.is_surveys)
+        return f"{self.name} ({'; '.join(marks)})" if marks else self.name
 
     @property
     def description(self) -> str:
         """What the prints are. It goes wherever their figures stand."""
-        protocol = self.entry["protocol"]
-        if not self.shares_fingers:
-            protocol = f"{self.run.record['settings']['folds']}-fold {protocol}"
         origin = "prints"
         if self.entry["generated"]:
             origin = "prints from ridgeflow's generator, which is not SFinGe"
+        elif self.is_nist4:
+            origin = "prints of NIST-4"
         elif self.entry["nist4_set"]:
-            origin = "prints from a folder in NIST-4's layout"
+            origin = "prints from a folder that has NIST-4's layout, but is not a whole copy of it"
         own = f" {words.OWN_NOTE}" if words.OWN in self.extractors else ""
-        return f"{len(self.truth):,} {origin}; {protocol}.{own}"
+        return f"{len(self.prints):,} {origin}; {protocol_words(self.run.record, self.name)}.{own}"
 
     @property
     def comparison(self) -> str:
         """What the published figures are. It goes wherever they stand."""
+        if not self.scoring.is_surveys:
+            return "The survey scores otherwise, so its figures are not comparable with these."
         if not self.source:
             return "The survey has no figures for this database."
         theirs = f"The survey's figures are for {self.source.prints:,} prints of {self.source.title}."

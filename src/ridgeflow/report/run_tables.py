@@ -27,8 +27,8 @@ MOST_REASONS = 3
 def step_table(run: Run) -> Table:
     timings = run.table("timings")
     seconds = timings.pivot_table("seconds", "step", "database", "sum").fillna(0)
-    seconds = seconds.loc[words.in_order(seconds.index, STEPS), list(run.databases)]
-    whole = seconds.to_numpy().sum()
+    seconds = seconds.reindex(words.in_order(seconds.index, STEPS), columns=list(run.databases), fill_value=0)
+    whole = seconds.to_numpy().sum() or 1
     rows = [
         cells([STEPS.get(step, "All"), *map(_seconds, [*row, row.sum()]), f"{100 * row.sum() / whole:.0f}"])
         for step, row in [*seconds.iterrows(), ("", seconds.sum())]
@@ -57,6 +57,7 @@ def time_table(results: Results) -> Table:
             *cells(spent.get((name, one), "") for one in results.classifiers),
         ]
         for name in results.extractors
+        if name in extracting.index  # unless it crashed
     ]
     headings = [("", "Extractor"), ("Extraction", "ms a print"), ("Extraction", "In the run")]
     return Table(
@@ -112,7 +113,7 @@ def left_out_table(results: Results) -> Table:
 
 def reason_table(results: Results) -> Table:
     records = [
-        (extractor, reason, count, count / len(results.truth))
+        (extractor, reason, count, count / len(results.prints))
         for extractor in results.extractors
         for reason, count in _reasons(results, extractor).items()
     ]

@@ -1,18 +1,27 @@
 """A paired test for prints that come in groups, its correction, and accuracy against rejection."""
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import gammaln, ndtr
 
-from ridgeflow.arrays import Floats, Integers
+from ridgeflow.arrays import Array, Floats, Integers
 from ridgeflow.study.metrics import REJECTED, verdicts
 
+GRID_STEPS = 100
+MANY_GROUPS = 300
 
-def sign_flip_p(differences: Integers, groups: Integers) -> float:
+
+def sign_flip_p(differences: Array, groups: Integers) -> float:
     """The exact two-sided p-value of a sum of paired differences, when each group's sign is a coin toss.
 
-    With one print to a group it is McNemar's exact test.
+    With one print to a group it is McNemar's exact test. Weighted differences are not whole numbers: the
+    groups' totals are then rounded to a grid, which keeps the test exact, and many have a normal sum.
     """
-    totals = np.bincount(groups, differences).astype(int)
+    totals = np.bincount(groups, differences)
+    if (totals % 1).any():
+        if np.count_nonzero(totals) > MANY_GROUPS:
+            return 2 * float(ndtr(-abs(totals.sum()) / np.linalg.norm(totals)))
+        totals = np.rint(totals * GRID_STEPS / np.abs(totals).max())
+    totals = totals.astype(int)
     # The distribution of the sum of the totals that fall negative; equal totals make a binomial.
     chances = np.ones(1)
     for size, count in zip(*np.unique(np.abs(totals[totals != 0]), return_counts=True), strict=True):
@@ -31,7 +40,7 @@ def holm(p_values: Floats, family: int) -> Floats:
     return np.minimum(adjusted, 1)
 
 
-def rejection_curve(truth: Integers, scores: Floats) -> tuple[Floats, Floats]:
+def rejection_curve(truth: Integers, scores: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """Rejection, rising, and the accuracy on the rest, as the prints with the closest top two scores go.
 
     It starts at the method's own rejection. Prints with equal margins go together.
@@ -41,9 +50,10 @@ def rejection_curve(truth: Integers, scores: Floats) -> tuple[Floats, Floats]:
     second, first = np.sort(scores[accepted], axis=1)[:, -2:].T
     # Rounded, so that 3/5 - 2/5 and 2/5 - 1/5 are one margin.
     levels = np.unique(np.round(second - first, 6), return_inverse=True)[1]
-    kept = np.bincount(levels).cumsum()[::-1]
-    right = np.bincount(levels, (predicted == truth)[accepted]).cumsum()[::-1]
-    return (len(truth) - kept) / len(truth), right / kept
+    weights = np.ones(len(truth)) if weights is None else weights
+    kept = np.bincount(levels, weights[accepted]).cumsum()[::-1]
+    right = np.bincount(levels, (weights * (predicted == truth))[accepted]).cumsum()[::-1]
+    return (kept[0] - kept + weights[~accepted].sum()) / weights.sum(), right / kept
 
 
 def _fair_binomial(tosses: int) -> Floats:

@@ -81,10 +81,11 @@ def _method_rows(results: Results, measure: str) -> Iterator[Row]:
             )
             for classifier, row in found.items()
         }
+        cells |= {one: Cell(words.CRASHED) for one in found if (extractor, one) not in results.predicted}
         yield [
             Cell(results.marked_title(extractor)),
             *(cells.get(classifier, Cell()) for classifier in results.classifiers),
-            _cell(max(found.values(), key=lambda row: row["rejection"]), "rejection"),
+            _cell(max(found.values(), key=lambda row: np.nan_to_num(row["rejection"], nan=-1)), "rejection"),
         ]
 
 

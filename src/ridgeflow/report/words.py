@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ridgeflow.study.parts import FIXED, SPECIFIC
+from ridgeflow.study.parts import FITTED, FIXED, SPECIFIC
 
 EXTRACTORS = (
     *("candela", "karu", "cappelli99a", "jain", "cappelli02", "zhang04", "nyongesa"),
@@ -27,12 +27,18 @@ CLASSIFIERS = {
 OWN = "ridgenet"
 OWN_NOTE = "‡ ridgeflow's own method, trained on prints from ridgeflow's generator."
 UNDEFINED = "–"
+CRASHED = "crashed"
 
 
 def in_order(names: Iterable[str], known: Iterable[str]) -> list[str]:
     """Each name once: the known ones in their order, then the others."""
     places = {name: place for place, name in enumerate(known)}
     return sorted(dict.fromkeys(names), key=lambda name: places.get(name, len(places)))
+
+
+def is_own(method: tuple[str, str]) -> bool:
+    """Whether its extractor or classifier is a user's, or a variant from a sweep."""
+    return method[0] not in (*EXTRACTORS, OWN) or method[1] not in (*CLASSIFIERS, FITTED)
 
 
 def extractor_title(name: str) -> str:

@@ -16,6 +16,7 @@ from ridgeflow.report.latex import latex_document, latex_table
 from ridgeflow.report.method_tables import confusion_tables
 from ridgeflow.report.paths import ReportPaths
 from ridgeflow.report.table import Table
+from ridgeflow.study.record import error_kind, failed_name
 from ridgeflow.study.run import Run
 from ridgeflow.study.tables import write_table
 
@@ -59,6 +60,8 @@ def environment(figures_folder: Path) -> Environment:
     templates.tests["chart"] = lambda part: isinstance(part, Chart)
     templates.globals |= {
         "words": words,
+        "failed_name": failed_name,
+        "error_kind": error_kind,
         "verdicts": {HOLDS: "holds", FAILS: "fails", UNTESTABLE: "untestable"},
         "confusion_tables": confusion_tables,
         "svg": lambda chart: (figures_folder / f"{chart.name}.svg").read_bytes(),

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import stdtrit
 
-from ridgeflow.arrays import Floats, Integers, Mask
+from ridgeflow.arrays import Array, Floats, Integers, Mask
 from ridgeflow.classes import CLASSES
 
 REJECTED = -1
@@ -16,15 +16,18 @@ def verdicts(scores: Floats) -> Integers:
     return np.where(np.isnan(scores).any(axis=1), REJECTED, scores.argmax(axis=1))
 
 
-def measure(truth: Integers, predicted: Integers, groups: Integers) -> dict[str, float]:
+def measure(
+    truth: Integers, predicted: Integers, groups: Integers, weights: Floats | None = None
+) -> dict[str, float]:
     """The `MEASURES` of these prints, pooled over folds. Accuracy and kappa count accepted prints only."""
     accepted = predicted != REJECTED
     right = (truth == predicted)[accepted]
-    low, high = grouped_interval(right, groups[accepted])
+    kept = None if weights is None else weights[accepted]
+    low, high = grouped_interval(right, groups[accepted], kept)
     return {
-        "accuracy": right.mean() if right.size else np.nan,
-        "kappa": kappa(confusion(truth, predicted)),
-        "rejection": np.mean(~accepted) if accepted.size else np.nan,
+        "accuracy": np.average(right, weights=kept) if right.size else np.nan,
+        "kappa": kappa(confusion(truth, predicted, weights)),
+        "rejection": np.average(~accepted, weights=weights) if accepted.size else np.nan,
         "accuracy_low": low,
         "accuracy_high": high,
         "prints": len(truth),
@@ -32,32 +35,36 @@ def measure(truth: Integers, predicted: Integers, groups: Integers) -> dict[str,
     }
 
 
-def confusion(truth: Integers, predicted: Integers) -> Integers:
-    """Counts [true class, predicted class] of the accepted prints."""
-    cells = (truth * len(CLASSES) + predicted)[predicted != REJECTED]
-    return np.bincount(cells, minlength=len(CLASSES) ** 2).reshape(len(CLASSES), -1)
+def confusion(truth: Integers, predicted: Integers, weights: Floats | None = None) -> Array:
+    """Counts [true class, predicted class] of the accepted prints, or the sums of their weights."""
+    accepted = predicted != REJECTED
+    cells = (truth * len(CLASSES) + predicted)[accepted]
+    counts = np.bincount(cells, None if weights is None else weights[accepted], len(CLASSES) ** 2)
+    return counts.reshape(len(CLASSES), -1)
 
 
-def kappa(counts: Integers) -> float:
+def kappa(counts: Array) -> float:
     """Cohen's kappa, by the survey's equation 1."""
     total, chance = counts.sum(), counts.sum(axis=0) @ counts.sum(axis=1)
     return (total * counts.trace() - chance) / (total**2 - chance) if total**2 > chance else np.nan
 
 
-def grouped_interval(hits: Mask, groups: Integers) -> tuple[float, float]:
+def grouped_interval(hits: Mask, groups: Integers, weights: Floats | None = None) -> tuple[float, float]:
     """A 95% interval for the share of hits, when the prints of a group are not independent.
 
     It is Wilson's interval for the number of independent prints that would give the variance seen
-    between groups. That number is kept between the number of groups and the number of prints.
+    between groups. That number is kept between the number of groups and the number of prints,
+    both shrunk by Kish's factor if the weights are unequal.
     """
     if not hits.size:
         return np.nan, np.nan
-    share = hits.mean()
-    residuals = np.bincount(np.unique(groups, return_inverse=True)[1], hits - share)
+    weights = np.ones(hits.size) if weights is None else weights / weights.mean()
+    share, kish = np.average(hits, weights=weights), 1 / np.mean(weights**2)
+    residuals = np.bincount(np.unique(groups, return_inverse=True)[1], weights * (hits - share))
     if (count := len(residuals)) < 2:
         return 0.0, 1.0
     variance = count / (count - 1) * (residuals**2).sum() / hits.size**2
-    size = np.clip(share * (1 - share) / variance, count, hits.size) if variance else count
+    size = np.clip(share * (1 - share) / variance if variance else 0, kish * count, kish * hits.size)
     pull = stdtrit(count - 1, (1 + CONFIDENCE) / 2) ** 2 / size
     centre, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     return max(0.0, (centre - half) / (1 + pull)), min(1.0, (centre + half) / (1 + pull))

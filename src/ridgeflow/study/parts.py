@@ -26,6 +26,11 @@ class LeftOut(StrEnum):
     RARE_CLASS = "rare_class"
 
 
+def is_extracted(row: Row) -> bool:
+    """A print with two classes is, so that a scoring which accepts either needs no new predictions."""
+    return row["left_out"] in ("", LeftOut.TWO_CLASSES)
+
+
 class Protocol(StrEnum):
     CROSS_VALIDATION = "cross-validation"
     F_TO_S = "train on F, test on S (shares fingers)"

@@ -12,14 +12,15 @@ from ridgeflow.arrays import Array, Integers
 from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
 from ridgeflow.study.ensembles import combine
-from ridgeflow.study.layout import FORMAT, TABLES, Layout
-from ridgeflow.study.metrics import REJECTED, measure, verdicts
-from ridgeflow.study.parts import NEVER_TESTED
-from ridgeflow.study.storage import read_arrays, read_json
+from ridgeflow.study.layout import TABLES, Layout
+from ridgeflow.study.metrics import MEASURES, REJECTED, verdicts
+from ridgeflow.study.parts import NEVER_TESTED, LeftOut
+from ridgeflow.study.record import read_record
+from ridgeflow.study.scoring import Scoring, Truth
+from ridgeflow.study.storage import read_arrays
 
-FORMAT_VERSION = 1
 UNTRAINED = "too few accepted prints to train on"
-_NAME_COLUMNS = dict.fromkeys(("database", "subset", "extractor", "classifier", "members"), str)
+_NAME_COLUMNS = dict.fromkeys(("database", "subset", "extractor", "classifier", "members", "failure"), str)
 
 
 class Run:
@@ -29,6 +30,7 @@ class Run:
         self.folder = folder.resolve()
         self.record = record
         """The contents of `run.json`."""
+        self.scoring = Scoring.of(record["settings"])
         self._layout = Layout(self.folder)
         self._prints: dict[str, pd.DataFrame] = {}
 
@@ -42,6 +44,15 @@ class Run:
         return [
             (name, one) for name, entry in self.record["extractors"].items() for one in entry["classifiers"]
         ]
+
+    def failure(self, database: str, extractor: str, classifier: str | None = None) -> str:
+        """The error with which the extractor, or this classifier of it, crashed; empty text if none."""
+        errors = (
+            one["error"]
+            for one in self.databases[database]["failures"]
+            if one["extractor"] == extractor and one["classifier"] in (None, classifier)
+        )
+        return next(errors, "")
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -64,9 +75,10 @@ class Run:
             columns = self.databases[database]["columns"]
             arrays = read_arrays(self._layout.scores(database), *(f"prints/{name}" for name in columns))
             prints = pd.DataFrame(dict(zip(columns, arrays, strict=True)))
-            if self.databases[database]["generated"]:
-                prints["path"] = [str(self.folder / path) for path in prints["path"]]
-            prints["truth"] = pd.Index(CLASSES).get_indexer(prints["class"])
+            generated = prints["path"].str.startswith(f"{self._layout.work.name}/")
+            prints.loc[generated, "path"] = f"{self.folder}/" + prints["path"][generated]
+            letters = prints["class"].where(prints["fold"] == NEVER_TESTED, prints["class"].str[:1])
+            prints["truth"] = self.scoring.merged(pd.Index(CLASSES).get_indexer(letters))
             self._prints[database] = prints
         prints = self._prints[database]
         return prints.copy() if everything else prints[prints["fold"] != NEVER_TESTED].reset_index(drop=True)
@@ -77,7 +89,7 @@ class Run:
         return self._array(database, f"scores/{extractor}/{classifier}")
 
     def predicted(self, database: str, extractor: str, classifier: str) -> Integers:
-        return verdicts(self.scores(database, extractor, classifier))
+        return self.scoring.merged(verdicts(self.scores(database, extractor, classifier)))
 
     def reasons(self, database: str, extractor: str) -> Array:
         """Why the extractor rejected each tested print; empty text if it did not."""
@@ -87,10 +99,11 @@ class Run:
     def predictions(self, database: str, extractor: str, classifier: str) -> pd.DataFrame:
         """`prints`, with `predicted`, the `reason` for a rejection, and `score_A` to `score_W`."""
         scores, reasons = self.scores(database, extractor, classifier), self.reasons(database, extractor)
-        predicted = verdicts(scores)
+        predicted = self.predicted(database, extractor, classifier)
+        otherwise = self.failure(database, extractor, classifier) or UNTRAINED
         return self.prints(database).assign(
             predicted=predicted,
-            reason=np.where((predicted == REJECTED) & (reasons == ""), UNTRAINED, reasons),
+            reason=np.where((predicted == REJECTED) & (reasons == ""), otherwise, reasons),
             **{f"score_{letter}": column for letter, column in zip(CLASSES, scores.T, strict=True)},
         )
 
@@ -99,15 +112,31 @@ class Run:
         methods = [self.record["ensemble"][one] if isinstance(one, str) else one for one in members]
         return combine(np.array([self.predicted(database, *method) for method in methods]), rule)
 
-    def score(self, database: str, where: Callable[[pd.DataFrame], Any] | None = None) -> pd.DataFrame:
+    def score(
+        self,
+        database: str,
+        where: Callable[[pd.DataFrame], Any] | None = None,
+        scoring: Scoring | None = None,
+    ) -> pd.DataFrame:
         """Every method's measures on the tested prints for which `where(prints)` is true."""
-        prints = self.prints(database)
-        kept = np.asarray(where(prints), bool) if where else slice(None)
-        truth, groups = prints["truth"].to_numpy()[kept], prints["group"].to_numpy()[kept]
+        prints, scoring = self.prints(database), scoring or self.scoring
+        untested = not self.scoring.either_class and self.databases[database]["left_out"][LeftOut.TWO_CLASSES]
+        if scoring.either_class and untested:
+            raise InputError(
+                "to score either class, run the study again with either_class; it retrains nothing"
+            )
+        kept = (prints["class"].str.len() == 1).to_numpy() | scoring.either_class
+        if where:
+            kept = kept & np.asarray(where(prints), bool)
+        truth = truth_of(prints[kept], scoring)
         return pd.DataFrame(
-            {"database": database, "extractor": extractor, "classifier": classifier}
-            | measure(truth, self.predicted(database, extractor, classifier)[kept], groups)
-            for extractor, classifier in self.methods
+            {"database": database, "extractor": method[0], "classifier": method[1]}
+            | (
+                dict.fromkeys(MEASURES, np.nan)
+                if self.failure(database, *method)
+                else truth.measure(scoring.merged(verdicts(self.scores(database, *method)))[kept])
+            )
+            for method in self.methods
         )
 
     def _array(self, database: str, name: str) -> Array:
@@ -116,15 +145,11 @@ class Run:
 
 
 def load_run(folder: str | Path) -> Run:
-    try:
-        record = read_json(Layout(Path(folder)).record)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{folder} holds no finished study: {error}") from error
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise InputError(f"{folder} holds no finished study: its run.json is another program's")
-    if record["version"] > FORMAT_VERSION:
-        raise InputError(f"{folder} has results of version {record['version']}: upgrade ridgeflow to open it")
-    return Run(Path(folder), record)
+    return Run(Path(folder), read_record(folder))
+
+
+def truth_of(prints: pd.DataFrame, scoring: Scoring) -> Truth:
+    return scoring.truth(prints["class"].tolist(), prints["group"].to_numpy())
 
 
 def _check(kind: str, name: str, known: Sequence[str]) -> None:

@@ -11,15 +11,14 @@ import pandas as pd
 from ridgeflow.classes import CLASSES
 from ridgeflow.files import atomic
 from ridgeflow.study.databases.cells import identifier
-from ridgeflow.study.ensembles import ensembles
-from ridgeflow.study.metrics import MEASURES, measure
+from ridgeflow.study.ensembles import combine, ensembles
+from ridgeflow.study.metrics import MEASURES
 from ridgeflow.study.parts import LeftOut
-from ridgeflow.study.run import Run
+from ridgeflow.study.record import Record, error_kind
+from ridgeflow.study.run import Run, truth_of
 
 METHOD = ["extractor", "classifier"]
 FORMULA_START = r"^(?=\s*[=+\-@]|[\t\r])"
-
-Record = dict[str, Any]
 
 
 def write_table(path: str | Path, table: pd.DataFrame) -> None:
@@ -35,10 +34,15 @@ def derived_tables(run: Run) -> dict[str, pd.DataFrame]:
         records = [row | {"database": name} for name in run.databases for row in rows(run, name)]
         return pd.DataFrame(records, columns=["database", *columns])
 
+    def scored(rows: Any, *columns: str) -> pd.DataFrame:
+        counts = {"prints": "Int64", "accepted": "Int64"}  # a method that crashed has none
+        return table(rows, *columns).astype(counts).assign(scoring=run.scoring.name)
+
+    left_out = (f"left_out_{why}" for why in LeftOut)
     return {
-        "summary": table(_summary, *METHOD, *MEASURES, *(f"left_out_{why}" for why in LeftOut), "protocol"),
-        "subsets": table(_subsets, "subset", *METHOD, *MEASURES),
-        "ensembles": table(_ensembles, "subset", "members", "rule", *MEASURES),
+        "summary": scored(_summary, *METHOD, *MEASURES, *left_out, "protocol", "failure"),
+        "subsets": scored(_subsets, "subset", *METHOD, *MEASURES),
+        "ensembles": scored(_ensembles, "subset", "members", "rule", *MEASURES),
         "rejections": table(_rejections, "extractor", "path", "reason"),
         "left_out": table(_left_out, "path", "class", "left_out"),
     }
@@ -65,7 +69,10 @@ def in_subset(conditions: dict[str, Any], prints: pd.DataFrame) -> np.ndarray:
 def _summary(run: Run, database: str) -> list[Record]:
     entry = run.databases[database]
     counts = {f"left_out_{why}": count for why, count in entry["left_out"].items()}
-    return run.score(database).assign(**counts, protocol=entry["protocol"]).to_dict("records")
+    failures = [error_kind(run.failure(database, *method)) for method in run.methods]
+    return (
+        run.score(database).assign(**counts, protocol=entry["protocol"], failure=failures).to_dict("records")
+    )
 
 
 def _subsets(run: Run, database: str) -> Iterator[Record]:
@@ -74,13 +81,21 @@ def _subsets(run: Run, database: str) -> Iterator[Record]:
 
 
 def _ensembles(run: Run, database: str) -> Iterator[Record]:
-    prints = run.prints(database)
-    truth, groups = prints["truth"].to_numpy(), prints["group"].to_numpy()
+    """One with a member that crashed has no figures."""
+    prints, methods = run.prints(database), run.record["ensemble"]
+    votes = {
+        short: run.predicted(database, *method)
+        for short, method in methods.items()
+        if not run.failure(database, *method)
+    }
     for subset, conditions in ({"": {}} | run.databases[database]["subsets"]).items():
         kept = in_subset(conditions, prints)
-        for members, rule in ensembles(list(run.record["ensemble"])):
-            measures = measure(truth[kept], run.ensemble(database, members, rule)[kept], groups[kept])
-            yield {"subset": subset, "members": "+".join(members), "rule": rule} | measures
+        truth = truth_of(prints[kept], run.scoring)
+        for members, rule in ensembles(list(methods)):
+            row = {"subset": subset, "members": "+".join(members), "rule": rule}
+            if votes.keys() >= set(members):
+                row |= truth.measure(combine(np.array([votes[one][kept] for one in members]), rule))
+            yield row
 
 
 def _rejections(run: Run, database: str) -> Iterator[Record]:

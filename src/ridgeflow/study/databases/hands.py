@@ -20,7 +20,7 @@ HAND_COLUMNS = ("hand", "side", "hand_side", "which_hand")
 POSITION_COLUMNS = ("position", "finger_position", "fgp", "finger_name", "digit")
 
 _FINGER = "(?:thumb|index|fore|middle|ring|little|small|pinky|pinkie)(?:finger)?"
-_HAND = re.compile(rf"(?:{_FINGER})?(?P<hand>l|r)(?:eft|ight)?(?:h|hand)?(?:{_FINGER}|[1-5timrl])?")
+_HAND = re.compile(rf"(?:{_FINGER})?(?P<hand>l|r)(?:eft|ight|t)?(?:h|hand)?(?:{_FINGER}|[1-5timrl])?")
 _IN_NAME = re.compile(rf"(?P<hand>left|right)(?:hand|{_FINGER})")
 
 

@@ -1,17 +1,17 @@
 """NIST Special Database 4 as it was shipped: `f0001_01.png`, with its label in `f0001_01.txt` beside it."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
+from ridgeflow.study.checksums import lines_sha256
 from ridgeflow.study.databases.folders import find_images, image_row
 from ridgeflow.study.databases.names import NIST_NAME
 from ridgeflow.study.parts import LeftOut, Row
 
-LABELS_SHA256 = "6451b49c4180bbc64ebfa3f5a456ba946629829d221a4a1c454512414570108f"
+LABELS_SHA256 = "9dd492acbf6ec38fe16ff3a32f2e3ca5e8e5bbdd1ca6c0bba324dc7c9cb3221d"
 """Of NIST's 1650 single-label fingers, as `is_nist4` writes them."""
 # In `History: f0110_08.pct RT a2458.pct`: the classes, then the card: a letter and the person's number.
 _HISTORY = re.compile(rf"History:\s*\S+\s+([{''.join(CLASSES)}]{{1,2}})\s+[a-z](\d{{3}})")
@@ -22,13 +22,10 @@ def has_nist4_layout(folder: Path) -> bool:
 
 
 def is_nist4(paths: Iterable[str], classes: Iterable[str]) -> bool:
-    """Whether these prints are all of NIST-4's F or S set, by the names and labels of those with one class."""
-    lines = sorted(
-        f"{Path(path).stem[1:]} {label}"
-        for path, label in zip(paths, classes, strict=True)
-        if len(label) == 1
-    )
-    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest() == LABELS_SHA256
+    """Whether these prints are the whole of NIST-4's F or S set, by their names and labels."""
+    pairs = zip(paths, classes, strict=True)
+    lines = (f"{Path(path).stem[1:]} {label}" for path, label in pairs if len(label) == 1)
+    return lines_sha256(lines) == LABELS_SHA256
 
 
 def read_nist4(folder: Path) -> dict[str, list[Row]]:

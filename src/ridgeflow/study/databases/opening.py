@@ -3,22 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import astuple
-from math import ceil
+from dataclasses import astuple, replace
+from functools import cache
+from math import ceil, inf
 from pathlib import Path
 from statistics import median_low
 
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.image.reading import image_size
 from ridgeflow.image.transactions import split_record
-from ridgeflow.sources import source_digest
 from ridgeflow.stages.fingerprint import default_delta
+from ridgeflow.study.checksums import file_sha256
 from ridgeflow.study.databases.cells import column_name
-from ridgeflow.study.databases.folders import read_folder
+from ridgeflow.study.databases.folders import default_sheet, read_folder
 from ridgeflow.study.databases.nist4 import read_nist4
-from ridgeflow.study.keys import keyed
+from ridgeflow.study.keys import code_key, keyed
 from ridgeflow.study.memo import remembered
-from ridgeflow.study.parts import Database, Recipe, Row, Scale, Shard
+from ridgeflow.study.parts import Database, Recipe, Row, Scale, Shard, is_extracted
 from ridgeflow.study.settings import Settings, chosen
 
 GENERATED_COLUMNS = ("class", "subtype", "finger", "finger_number", "impression")
@@ -28,25 +29,44 @@ WIDTH_SAMPLE = 25
 
 def open_databases(settings: Settings) -> tuple[dict[str, Database], list[str]]:
     """The chosen databases by name, and notes on those that are not there."""
+    entries, wanted = settings["databases"], chosen(settings["only_databases"])
+
+    @cache
+    def opened(name: str) -> list[Database]:
+        entry = entries[name]
+        if "train" in entry:
+            return [_transfer(name, side(name, "train"), side(name, "test"), entry, settings)]
+        if "preset" in entry:
+            return [_generated(name, entry, settings)]
+        if "images" in entry:
+            return [_folder(name, entry, settings)]
+        return list(_nist4(name, entry, settings)) if entry.get("nist4") else []
+
+    def side(name: str, role: str) -> Database:
+        named = entries[name][role]
+        plain = [one for one, entry in entries.items() if "train" not in entry]
+        for source in plain:
+            sets = (
+                [one for one in opened(source) if one.nist4_set != "f_to_s"]
+                if named in _names(source)
+                else []
+            )
+            if found := [one for one in sets if named in (source, one.name)]:
+                return _joined(named, found, entries[source], settings) if found[1:] else found[0]
+        raise InputError(
+            f"database {name!r}: there is no database {named!r} to {role} on; choose from {', '.join(plain)}"
+        )
+
     databases: list[Database] = []
     notes = []
-    wanted = chosen(settings["only_databases"])
-    for name, entry in settings["databases"].items():
-        if wanted is not None and not {name, f"{name}_f", f"{name}_s", f"{name}_f_to_s"}.intersection(wanted):
-            continue
-        if "preset" in entry:
-            opened = [_generated(name, entry, settings)]
-        elif "images" in entry:
-            opened = [_folder(name, entry, settings)]
-        elif entry["nist4"]:
-            opened = list(_nist4(name, entry, settings))
-        else:
-            opened = []
-            notes.append(
-                "This study has no NIST-4 results: the config points to no copy of it "
-                f"(set databases.{name}.nist4 to its folder)."
-            )
-        databases += [one for one in opened if wanted is None or name in wanted or one.name in wanted]
+    for name in entries:
+        if wanted is None or _names(name).intersection(wanted):
+            databases += [one for one in opened(name) if wanted is None or {name, one.name} & {*wanted}]
+            if not opened(name):
+                notes.append(
+                    "This study has no NIST-4 results: the config points to no copy of it "
+                    f"(set databases.{name}.nist4 to its folder)."
+                )
 
     names = [database.name for database in databases]
     if unknown := [name for name in wanted or [] if name not in [*names, *settings["databases"]]]:
@@ -67,9 +87,14 @@ def measure_delta(images: list[str], dpi: float) -> float:
     return default_delta(median_low(widths) * Scale.dpi / dpi) if widths else 1.0
 
 
+def _names(name: str) -> set[str]:
+    """Those of the databases that an entry of the config may give."""
+    return {name, f"{name}_f", f"{name}_s", f"{name}_f_to_s"}
+
+
 def _generated(name: str, entry: Settings, settings: Settings) -> Database:
-    code = source_digest("ridgeflow.study.steps.generation")
-    preset, usual = remembered(keyed("preset", code, entry["preset"]), lambda: _preset(entry["preset"]))
+    code = code_key("ridgeflow.study.steps.generation")
+    preset, usual, _ = _preset(entry["preset"])
     impressions, seed = entry.get("impressions", usual), entry.get("seed", 0)
     scale = Scale(delta=entry.get("delta"), period=entry.get("period"))
     shards = []
@@ -83,17 +108,24 @@ def _generated(name: str, entry: Settings, settings: Settings) -> Database:
     return _database(name, shards, [], entry, settings)
 
 
-def _preset(typed: str) -> tuple[str, int]:
-    """Our spelling of the preset, and its usual number of impressions."""
-    from ridgeflow.synthesis.presets import PRESETS, preset_name  # loads numba
+def _preset(typed: str) -> tuple[str, int, int]:
+    """Our spelling of the preset, its usual number of impressions, and the width of its prints."""
 
-    return preset_name(typed), PRESETS[preset_name(typed)].impressions
+    def look_up() -> tuple[str, int, int]:
+        from ridgeflow.synthesis.presets import PRESETS, preset_name  # loads numba
+
+        preset = PRESETS[preset_name(typed)]
+        return preset_name(typed), preset.impressions, preset.shape[1]
+
+    return remembered(keyed("preset-size", code_key("ridgeflow.synthesis.presets"), typed), look_up)
 
 
 def _folder(name: str, entry: Settings, settings: Settings) -> Database:
-    sheet = _full_path(entry["labels"]) if "labels" in entry else None
-    rows = _in_order(read_folder(_full_path(entry["images"]), sheet))
-    return _database(name, _shards(name, rows, entry, settings), rows, entry, settings)
+    folder = _full_path(entry["images"])
+    sheet = _full_path(entry["labels"]) if "labels" in entry else default_sheet(folder)
+    rows = _in_order(read_folder(folder, sheet))
+    database = _database(name, _shards(name, rows, entry, settings), rows, entry, settings)
+    return replace(database, sheets={sheet.name: file_sha256(sheet)} if sheet else {})
 
 
 def _nist4(name: str, entry: Settings, settings: Settings) -> Iterator[Database]:
@@ -106,9 +138,44 @@ def _nist4(name: str, entry: Settings, settings: Settings) -> Iterator[Database]
     if entry.get("f_to_s"):
         if len(sets) < 2:
             raise InputError(f"database {name!r}: f_to_s needs both F and S prints in {entry['nist4']}")
-        first, second = sets
-        rows = sorted(first.rows + second.rows, key=lambda row: bool(row["left_out"]))
-        yield _database(f"{name}_f_to_s", first.shards + second.shards, rows, entry, settings, "f_to_s")
+        yield _joined(f"{name}_f_to_s", sets, entry, settings, "f_to_s")
+
+
+def _joined(
+    name: str, sets: list[Database], entry: Settings, settings: Settings, nist4_set: str | None = None
+) -> Database:
+    rows = sorted((row for one in sets for row in one.rows), key=lambda row: not is_extracted(row))
+    return _database(name, [shard for one in sets for shard in one.shards], rows, entry, settings, nist4_set)
+
+
+def _transfer(name: str, train: Database, test: Database, entry: Settings, settings: Settings) -> Database:
+    """Features made with different δ do not compare, so both sides get the smaller, which fits both."""
+    if {(one.preset, one.seed) for one in train.recipes} & {(one.preset, one.seed) for one in test.recipes}:
+        raise InputError(
+            f"cannot train on {train.name!r} and test on {test.name!r}: with the same preset and seed "
+            "they have the same generated fingers. Give one of them another seed"
+        )
+    delta = entry.get("delta") or min(map(_delta, train.shards + test.shards))
+    shards = [
+        shard
+        if _delta(shard) == delta
+        else replace(
+            shard,
+            label=keyed(f"{name}.{shard.name}", shard.label, delta),
+            scale=replace(shard.scale, delta=delta),
+        )
+        for shard in train.shards + test.shards
+    ]
+    sheets = {f"{side.name}/{file}": one for side in (train, test) for file, one in side.sheets.items()}
+    different = entry.get("different_people", False)
+    one_sheet = len(set(sheets.values())) < len(sheets)
+    label = keyed(name, [shard.label for shard in shards], train.label, test.label, different, one_sheet)
+    subsets = _subsets(name, entry, test.rows)
+    return Database(label, shards, [], subsets, None, sheets, (train, test), different)
+
+
+def _delta(shard: Shard) -> float:
+    return shard.scale.delta or default_delta(_preset(shard.recipe.preset)[2] if shard.recipe else inf)
 
 
 def _full_path(text: str) -> Path:
@@ -117,7 +184,7 @@ def _full_path(text: str) -> Path:
 
 def _in_order(rows: list[Row]) -> list[Row]:
     """By path, so that the order of a sheet's rows changes nothing; those left out come last."""
-    return sorted(rows, key=lambda row: (bool(row["left_out"]), row["path"]))
+    return sorted(rows, key=lambda row: (not is_extracted(row), bool(row["left_out"]), row["path"]))
 
 
 def even_ranges(count: int, size: int) -> list[range]:
@@ -127,11 +194,11 @@ def even_ranges(count: int, size: int) -> list[range]:
 
 
 def _shards(name: str, rows: list[Row], entry: Settings, settings: Settings) -> list[Shard]:
-    images = [row["path"] for row in rows if not row["left_out"]]
-    if not images:
+    images = [row["path"] for row in rows if is_extracted(row)]
+    if not (single := [row["path"] for row in rows if not row["left_out"]]):
         raise InputError(f"database {name!r} has no print with both an image and a single class")
     dpi = float(entry.get("dpi", Scale.dpi))
-    scale = Scale(dpi, entry.get("delta") or measure_delta(images, dpi), entry.get("period"))
+    scale = Scale(dpi, entry.get("delta") or measure_delta(single, dpi), entry.get("period"))
     parts = [images[part.start : part.stop] for part in even_ranges(len(images), settings["shard_size"])]
     return [
         Shard(keyed(f"{name}.{number}", astuple(scale), list(map(file_state, part))), scale, part)
@@ -156,6 +223,12 @@ def _database(
     settings: Settings,
     nist4_set: str | None = None,
 ) -> Database:
+    folding = code_key("ridgeflow.study.steps.folds"), settings["folds"], settings["seed"], nist4_set
+    label = keyed(name, [shard.label for shard in shards], rows, folding)
+    return Database(label, shards, rows, _subsets(name, entry, rows), nist4_set)
+
+
+def _subsets(name: str, entry: Settings, rows: list[Row]) -> dict[str, Settings]:
     columns = {column for row in rows for column in row} or set(GENERATED_COLUMNS)
     subsets = {
         subset: {column_name(column): values for column, values in conditions.items()}
@@ -167,6 +240,4 @@ def _database(
                 f"database {name!r}, subset {subset!r}: no column {min(unknown)!r}; "
                 f"choose from {', '.join(sorted(columns))}"
             )
-    folding = source_digest("ridgeflow.study.steps.folds"), settings["folds"], settings["seed"], nist4_set
-    label = keyed(name, [shard.label for shard in shards], rows, folding)
-    return Database(label, shards, rows, subsets, nist4_set)
+    return subsets

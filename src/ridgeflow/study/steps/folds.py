@@ -4,55 +4,42 @@ import warnings
 from collections import Counter
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from ridgeflow.arrays import Integers
+from ridgeflow.arrays import Array, Integers, Mask
 from ridgeflow.errors import InputError
-from ridgeflow.image.transactions import split_record
-from ridgeflow.study.databases.cells import identifier
-from ridgeflow.study.parts import NEVER_TESTED, Database, LeftOut, Protocol, Row
-
-FINGERS_OF_A_PERSON = 10
+from ridgeflow.study.checksums import image_checksums
+from ridgeflow.study.identities import group_prints, refuse_shared
+from ridgeflow.study.parts import NEVER_TESTED, Database, LeftOut, Protocol, Row, is_extracted
+from ridgeflow.study.steps.listing import SIDE, TEST
 
 
 def draw_folds(database: Database, rows: list[Row], folds: int, seed: int) -> dict[str, list]:
-    """For each row: its `class`, why it is `left_out`, its `group`, and the `fold` in which it is tested."""
+    """For each row: its `class`, why it is `left_out`, its `group`, the `fold` that tests it, its `sha256`.
+
+    A print with two classes stays left out of training, but has a fold: any scoring can then be given.
+    """
+    checksums = image_checksums([row["path"] if is_extracted(row) else "" for row in rows])
+    rows = [row | {"sha256": checksum} for row, checksum in zip(rows, checksums, strict=True)]
     classes = np.array([row["class"] for row in rows])
     left_out = np.array([row["left_out"] for row in rows], object)
-    groups = group_prints(rows)
-    fold = np.full(len(rows), NEVER_TESTED)
-    if database.protocol == Protocol.F_TO_S:
-        fold[(left_out == "") & np.array([row["impression"] == "s" for row in rows])] = 0
+    extracted = np.array([is_extracted(row) for row in rows])
+    if database.protocol == Protocol.TRANSFER:
+        tested = np.array([row[SIDE] == TEST for row in rows])
+        groups = _groups_apart(database, rows, tested)
+        if len(set(classes[~tested & (left_out == "")])) < 2:
+            raise InputError(f"database {database.sides[0].name!r} needs two classes to train on")
+        fold = np.where(extracted & tested, 0, NEVER_TESTED)
+    elif database.protocol == Protocol.F_TO_S:
+        groups = group_prints(rows)
+        fold = np.where(extracted & [row["impression"] == "s" for row in rows], 0, NEVER_TESTED)
     else:
+        groups = group_prints(rows)
         rare = [name for name, count in Counter(classes[left_out == ""]).items() if count < folds]
         left_out[(left_out == "") & np.isin(classes, rare)] = str(LeftOut.RARE_CLASS)
-        used = left_out == ""
-        if len(set(classes[used])) < 2:
-            raise InputError(
-                f"database {database.name!r} needs two classes with {folds} prints each, one a fold"
-            )
-        if (count := len(set(groups[used]))) < folds:
-            raise InputError(f"database {database.name!r} has {count} people or fingers for {folds} folds")
-        fold[used] = stratified_folds(classes[used], groups[used], folds, seed)
+        fold = _cross_validation(database.name, classes, groups, left_out, folds, seed)
     columns = {"class": classes, "left_out": left_out, "group": groups, "fold": fold}
-    return {name: values.tolist() for name, values in columns.items()}
-
-
-def group_prints(rows: list[Row]) -> Integers:
-    """A number for each row, shared by all that are linked through a person, a finger or a card."""
-    people, fingers = ([identifier(row.get(column, "")) for row in rows] for column in ("person", "finger"))
-    links = DisjointSet(range(len(rows)))
-    first: dict[tuple[str, str], int] = {}
-    # Beside a person column, ten finger values or fewer are places on the hand, which people share.
-    places = any(people) and len(set(fingers) - {""}) <= FINGERS_OF_A_PERSON
-    for number, (person, finger) in enumerate(zip(people, fingers, strict=True)):
-        file, record = split_record(rows[number].get("path", ""))
-        card = file if record else ""
-        for link in (("person", person), ("finger", "" if places and person else finger), ("card", card)):
-            if link[1]:
-                links.merge(number, first.setdefault(link, number))
-    return np.unique([links[number] for number in range(len(rows))], return_inverse=True)[1]
+    return {name: values.tolist() for name, values in columns.items()} | {"sha256": checksums}
 
 
 def stratified_folds(classes: np.ndarray, groups: Integers, folds: int, seed: int) -> Integers:
@@ -64,3 +51,28 @@ def stratified_folds(classes: np.ndarray, groups: Integers, folds: int, seed: in
         for number, (_, tested) in enumerate(splits):
             fold[tested] = number
     return fold
+
+
+def _cross_validation(
+    name: str, classes: Array, groups: Integers, left_out: Array, folds: int, seed: int
+) -> Integers:
+    used = left_out == ""
+    if len(set(classes[used])) < 2:
+        raise InputError(f"database {name!r} needs two classes with {folds} prints each, one a fold")
+    if (count := len(set(groups[used]))) < folds:
+        raise InputError(
+            f"database {name!r} has {count} people or fingers for {folds} folds; identical files count as one"
+        )
+    # A group that is never trained on can be tested in any fold.
+    group_fold = np.arange(groups.max() + 1) % folds
+    group_fold[groups[used]] = stratified_folds(classes[used], groups[used], folds, seed)
+    return np.where(used | (left_out == LeftOut.TWO_CLASSES), group_fold[groups], NEVER_TESTED)
+
+
+def _groups_apart(database: Database, rows: list[Row], tested: Mask) -> Integers:
+    """The groups of both sides, once it is known that they share nobody."""
+    train, test = ([rows[number] for number in np.flatnonzero(side)] for side in (~tested, tested))
+    refuse_shared(database, [row for row in train if not row["left_out"]], list(filter(is_extracted, test)))
+    groups = np.empty(len(rows), int)
+    groups[tested], groups[~tested] = group_prints(test), len(test) + group_prints(train)
+    return groups

@@ -1,23 +1,28 @@
 """Gathers a study's working files into its results, which need nothing else to be read."""
 
 import platform
+import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ridgeflow.arrays import Array, Integers
+from ridgeflow.classes import CLASSES
+from ridgeflow.study.checksums import lines_sha256
 from ridgeflow.study.databases.opening import measure_delta
 from ridgeflow.study.keys import remove_superseded
 from ridgeflow.study.layout import FORMAT
-from ridgeflow.study.parts import NEVER_TESTED, Database, LeftOut
+from ridgeflow.study.notes import notes_on
+from ridgeflow.study.parts import NEVER_TESTED, Database, LeftOut, Method
 from ridgeflow.study.plan import Plan
-from ridgeflow.study.run import FORMAT_VERSION, Run
-from ridgeflow.study.steps.listing import generated_rows
+from ridgeflow.study.record import FORMAT_VERSION, Record
+from ridgeflow.study.run import Run
+from ridgeflow.study.scoring import Scoring
+from ridgeflow.study.steps.listing import SIDE, TEST, TRAIN, database_rows
 from ridgeflow.study.storage import read_arrays, read_json, write_arrays, write_json
 from ridgeflow.study.tables import derived_tables, verdict_sheet, write_table
 
@@ -34,8 +39,9 @@ def summarise(plan: Plan) -> None:
     _withdraw_earlier_results(plan)
     record = _record(plan) | {"databases": {name: _store(plan, one) for name, one in plan.databases.items()}}
     run = Run(layout.root, record)
+    record["notes"] = [*plan.notes, *(note for name in plan.databases for note in notes_on(run, name))]
     timings = [
-        row | {"database": name} for name, one in plan.databases.items() for row in _timings(plan, one)
+        row | {"database": name} for name, one in plan.databases.items() for row in _timings(plan, one, run)
     ]
     detectors = [
         row | {"database": name}
@@ -67,47 +73,49 @@ def _withdraw_earlier_results(plan: Plan) -> None:
         scores.with_suffix(".csv").unlink(missing_ok=True)
 
 
-def _record(plan: Plan) -> dict[str, Any]:
+def _record(plan: Plan) -> Record:
     return {
         "format": FORMAT,
         "version": FORMAT_VERSION,
         "software": {"python": platform.python_version()} | {name: version(name) for name in PACKAGES},
         "settings": plan.settings,
-        "notes": plan.notes,
+        "scoring": Scoring.of(plan.settings).name,
         "ensemble": plan.members,
         "extractors": {
-            name: {
-                "label": pairing.extractor.label,
+            name: _described(pairing.extractor)
+            | {
                 "settings": pairing.effective_settings,
-                "classifiers": {shown: asdict(method) for shown, method in pairing.classifiers.items()},
+                "classifiers": {shown: _described(method) for shown, method in pairing.classifiers.items()},
             }
             for name, pairing in plan.methods.items()
         },
     }
 
 
-def _store(plan: Plan, database: Database) -> dict[str, Any]:
+def _described(method: Method) -> Record:
+    return {"name": method.name, "label": method.label, "settings": method.settings, "origin": method.origin}
+
+
+def _store(plan: Plan, database: Database) -> Record:
     """Write the database's prints, scores and reasons to one file, and describe it for the record."""
-    rows = database.rows or generated_rows(map(str, plan.listings(database)))
-    prints = pd.DataFrame(rows).fillna("").assign(**read_json(plan.layout.folds(database.label)))
-    scale = database.shards[0].scale
-    delta = scale.delta or measure_delta(prints["path"].tolist(), scale.dpi)
-    if database.recipes:  # relative, so that the folder can be moved
-        prints["path"] = [Path(path).relative_to(plan.layout.root).as_posix() for path in prints["path"]]
+    prints = _prints(plan, database)
     tested = np.flatnonzero(prints["fold"] != NEVER_TESTED)
+    train, test = database.sides or (None, database)
+    scale = database.shards[-1].scale
+    delta = scale.delta or measure_delta(prints["path"].iloc[tested].tolist(), scale.dpi)
+    # Generated prints get relative paths, so that the folder can be moved.
+    prints["path"] = prints["path"].replace(f"^{re.escape(str(plan.layout.work))}/", "work/", regex=True)
+    results, failures = _results(plan, database, tested)
     arrays = {f"prints/{name}": np.array(column.tolist()) for name, column in prints.items()}
-    for extractor in plan.methods:
-        reasons = [read_arrays(path, "reasons")[0] for path in plan.features(database, extractor)]
-        arrays[f"reasons/{extractor}"] = np.concatenate(reasons)[tested]
-        for classifier, path in plan.predictions(database, extractor).items():
-            arrays[f"scores/{extractor}/{classifier}"] = read_arrays(path, "scores")[0][tested]
-    write_arrays(plan.layout.scores(database.name), arrays, compress=True)
+    write_arrays(plan.layout.scores(database.name), arrays | results, compress=True)
     return {
         "label": database.label,
-        "generated": bool(database.recipes),
-        "preset": database.recipes[0].preset if database.recipes else None,
+        "generated": test.generated,
+        "preset": test.recipes[0].preset if test.generated else None,
         "nist4_set": database.nist4_set,
         "protocol": str(database.protocol),
+        "trained_on": train and _training(train, prints[prints[SIDE] == TRAIN]),
+        "tested_on": train and test.name,
         "dpi": scale.dpi,
         "delta": delta,
         "period": scale.period,
@@ -116,14 +124,75 @@ def _store(plan: Plan, database: Database) -> dict[str, Any]:
         "left_out": {str(why): int((prints["left_out"] == why).sum()) for why in LeftOut},
         "subsets": database.subsets,
         "columns": list(prints.columns),
+        "checksums": _checksums(test, prints[prints[SIDE] == TEST] if train else prints),
+        "failures": failures,
     }
 
 
-def _timings(plan: Plan, database: Database) -> Iterator[dict[str, Any]]:
+def _prints(plan: Plan, database: Database) -> pd.DataFrame:
+    """Those with two classes are either tested or left out, as the scoring has it."""
+    rows = database_rows(database, plan.listings(database))
+    prints = pd.DataFrame(rows).fillna("").assign(**read_json(plan.layout.folds(database.label)))
+    scored = (prints["left_out"] == LeftOut.TWO_CLASSES) & (prints["fold"] != NEVER_TESTED)
+    if Scoring.of(plan.settings).either_class:
+        prints.loc[scored, "left_out"] = ""
+    else:
+        prints.loc[scored, "fold"] = NEVER_TESTED
+    return prints
+
+
+def _results(plan: Plan, database: Database, tested: Integers) -> tuple[dict[str, Array], list[Record]]:
+    """The reasons and scores of the tested prints, and the methods that crashed, which answer for none."""
+    arrays: dict[str, Array] = {}
+    failures: list[Record] = []
+    for extractor in plan.methods:
+        shards = plan.features(database, extractor)
+        if crash := next(filter(None, map(_failure, shards)), ""):
+            failures.append({"extractor": extractor, "classifier": None, "error": crash})
+            reasons = np.full(len(tested), "")
+        else:
+            reasons = np.concatenate([read_arrays(path, "reasons")[0] for path in shards])[tested]
+        arrays[f"reasons/{extractor}"] = reasons
+        for classifier, path in plan.predictions(database, extractor).items():
+            scores = np.full((len(tested), len(CLASSES)), np.nan, np.float32)
+            if not crash and (error := _failure(path)):
+                failures.append({"extractor": extractor, "classifier": classifier, "error": error})
+            elif not crash:
+                scores = read_arrays(path, "scores")[0][tested]
+            arrays[f"scores/{extractor}/{classifier}"] = scores
+    return arrays, failures
+
+
+def _failure(path: Path) -> str:
+    with np.load(path) as arrays:
+        return str(arrays.get("failure", ""))
+
+
+def _training(database: Database, prints: pd.DataFrame) -> Record:
+    return {
+        "name": database.name,
+        "generated": database.generated,
+        "prints": int((prints["left_out"] == "").sum()),
+        "checksums": _checksums(database, prints),
+    }
+
+
+def _checksums(database: Database, prints: pd.DataFrame) -> Record:
+    read = prints[prints["sha256"] != ""]
+    return {
+        "images": lines_sha256(read["sha256"]),
+        "labels": lines_sha256(read["sha256"] + " " + read["class"]),
+        "sheet": next(iter(database.sheets.values()), None),
+    }
+
+
+def _timings(plan: Plan, database: Database, run: Run) -> Iterator[Record]:
     if listings := plan.listings(database):
         yield {"step": "generate", "seconds": sum(read_json(path)["seconds"] for path in listings)}
     loading = 0.0
     for name in plan.methods:
+        if run.failure(database.name, name):
+            continue
         files = plan.features(database, name)
         shards = [read_arrays(path, "seconds", "seconds_alone", "seconds_loading") for path in files]
         seconds, alone, shares = map(np.hstack, zip(*shards, strict=True))
@@ -136,8 +205,9 @@ def _timings(plan: Plan, database: Database) -> Iterator[dict[str, Any]]:
             "seconds_per_print_alone": typical,
         }
         for classifier, path in plan.predictions(database, name).items():
-            spent = float(read_arrays(path, "seconds")[0])
-            yield {"step": "classify", "extractor": name, "classifier": classifier, "seconds": spent}
+            if not run.failure(database.name, name, classifier):
+                spent = float(read_arrays(path, "seconds")[0])
+                yield {"step": "classify", "extractor": name, "classifier": classifier, "seconds": spent}
     yield {"step": "load", "seconds": loading}
     if database.name in plan.trials:
         recipe, _ = plan.trials[database.name]

@@ -1,0 +1,31 @@
+"""What a reader must know of a database's prints to read its figures rightly."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ridgeflow.classes import CLASS_NAMES, CLASSES
+from ridgeflow.image.transactions import split_record
+from ridgeflow.study.run import Run
+from ridgeflow.study.steps.listing import SIDE, TRAIN
+
+
+def notes_on(run: Run, name: str) -> Iterator[str]:
+    prints, tested = run.prints(name, everything=True), run.prints(name)
+    read = prints[prints["sha256"] != ""]
+    if copies := len({split_record(path)[0] for path in read["path"]}) - read["sha256"].nunique():
+        yield f"Files in {name} that are copies of another: {copies}. Copies count as one finger."
+    if run.databases[name]["trained_on"]:
+        trained = prints[(prints[SIDE] == TRAIN) & (prints["left_out"] == "")]
+        if unseen := sorted(set(tested["truth"]) - set(trained["truth"])):
+            yield f"{name} tests on {_class_names(unseen)}, of which it has no print to train on."
+        if not all("person" in side and side["person"].any() for side in (trained, tested)):
+            yield f"In {name}, a side has no person column, so shared people cannot be ruled out."
+    if run.scoring.natural_weights:
+        absent = sorted(set(run.scoring.merged(np.arange(len(CLASSES)))) - set(tested["truth"]))
+        if absent:
+            yield f"{name} has no {_class_names(absent)} to test, so the other classes share the weight."
+
+
+def _class_names(classes: list[int]) -> str:
+    return " or ".join(CLASS_NAMES[one] for one in classes)
