@@ -2,6 +2,7 @@
 
 
 include: "workflow/rules/plan.smk"
+include: "workflow/rules/resources.smk"
 include: "workflow/rules/prints.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/results.smk"

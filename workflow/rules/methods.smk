@@ -15,6 +15,14 @@ def database_features(extractor):
     ]
 
 
+def extracting_cost(wildcards):
+    return costs.extracting(PLAN, PLAN.shards[wildcards.shard])
+
+
+def classifying_cost(pairing):
+    return lambda wildcards: costs.classifying(PLAN, DATABASES[wildcards.database], pairing)
+
+
 rule extract:
     input:
         listings=shard_listing,
@@ -22,6 +30,11 @@ rule extract:
         [kept(LAYOUT.features("{shard}", pairing.extractor.label)) for pairing in PLAN.methods.values()],
     log:
         LAYOUT.log("extract/{shard}"),
+    group:
+        bundled("shards", extracting_cost)
+    threads: 1
+    resources:
+        **requests(extracting_cost),
     params:
         shard=lambda wildcards: PLAN.shards[wildcards.shard],
         # Snakemake would record a list, and run again whenever other extractors are chosen.
@@ -47,11 +60,16 @@ for name, pairing in PLAN.methods.items():
             ],
         log:
             LAYOUT.log(f"classify_{name}/{{database}}"),
+        group:
+            bundled("scoring", classifying_cost(pairing))
+        threads: 1
+        resources:
+            **requests(classifying_cost(pairing)),
         params:
             database=lambda wildcards: DATABASES[wildcards.database].name,
             pairing=pairing,
             seed=PLAN.settings["seed"],
         message:
-            "classify {params.database} with {params.pairing.extractor.name}"
+            f"classify {{params.database}} with {name}"
         script:
             "../../scripts/classify.py"

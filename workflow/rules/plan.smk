@@ -3,10 +3,13 @@
 # A working file's name ends in a key of the code, settings and images behind it. A change therefore asks
 # for new names, and Snakemake makes just those.
 
+import sys
+
 from snakemake.utils import min_version
 
 from ridgeflow.errors import InputError
 from ridgeflow.study.display import results_text
+from ridgeflow.study.failures import METHODS_FAILED, failures_text, forget_failures
 from ridgeflow.study.locking import lock
 from ridgeflow.study.plan import make_plan
 
@@ -31,6 +34,9 @@ PLAN = or_exit(make_plan, config)
 LAYOUT = PLAN.layout
 DATABASES = {database.label: database for database in PLAN.databases.values()}
 
+if workflow.is_main_process:  # a cluster's jobs read this file too
+    forget_failures(PLAN)
+
 
 def kept(path):
     """An output of a shared job: it survives when the job runs again for another method's sake."""
@@ -54,3 +60,6 @@ onstart:
 onsuccess:
     if PLAN.stamp.exists() and LAYOUT.record.exists():
         print(results_text(LAYOUT.root))
+    if failed := failures_text(PLAN):
+        print(failed, file=sys.stderr)
+        sys.exit(METHODS_FAILED)

@@ -28,6 +28,9 @@ rule write_report:
         REPORT.page_without_prints,
     log:
         LAYOUT.log("report"),
+    threads: 1
+    resources:
+        **requests(lambda wildcards: costs.reporting(PLAN)),
     params:
         folder=str(LAYOUT.root),
         code=report_digest(),

@@ -11,6 +11,9 @@ rule ridgenet_examples:
         EXAMPLES,
     log:
         LAYOUT.log("ridgenet_examples/{kind}-{shard}"),
+    threads: 1
+    resources:
+        **requests(lambda wildcards: costs.RIDGENET_EXAMPLES),
     params:
         fingers=lambda wildcards: ridgenet_recipe.shard_fingers(int(wildcards.shard)),
         source=lambda wildcards: source_digest("ridgeflow.ridgenet.examples"),
@@ -34,6 +37,9 @@ rule ridgenet:
         LAYOUT.root / "ridgenet" / "network.npz",
     log:
         LAYOUT.log("ridgenet"),
+    threads: 1
+    resources:
+        **requests(lambda wildcards: costs.RIDGENET_TRAINING),
     params:
         source=lambda wildcards: source_digest("ridgeflow.ridgenet.fitting", "ridgeflow.ridgenet.recipe"),
     message:

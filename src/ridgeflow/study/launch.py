@@ -1,20 +1,28 @@
 """Runs the Snakemake workflow for a plan, from a checkout or an installed package."""
 
 import json
+import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
+from shutil import which
 from subprocess import PIPE, STDOUT, Popen
 from tempfile import NamedTemporaryFile
 
+from ridgeflow.caches import cache_home
 from ridgeflow.errors import InputError
 from ridgeflow.sources import PACKAGE
+from ridgeflow.study.failures import METHODS_FAILED
 from ridgeflow.study.locking import lock
 from ridgeflow.study.plan import Plan
 from ridgeflow.study.settings import PATH_SETTINGS
 
-_JOB_STARTS = re.compile(r"Job \d+: (.+)")
+CANCELLING_SECONDS = 60
+"""How long a stopped workflow has to cancel its jobs on a cluster."""
+
+_JOB_STARTS = re.compile(r" *Job (\d+): (.+)")
 _JOBS_IN_ALL = re.compile(r"total +(\d+)")
 _FAILED_LOG = re.compile(r"log: (.+\.log) \(check log")
 _INPUT_ERROR = re.compile(r"^ridgeflow\.errors\.InputError: (.*)", re.MULTILINE | re.DOTALL)
@@ -26,34 +34,49 @@ def workflow_folder() -> Path:
     return packaged if packaged.is_dir() else PACKAGE.parents[1]
 
 
-def launch(plan: Plan, cores: int, target: str, show: Callable[[str], None]) -> None:
-    """Bring `target` up to date, and `show` a line as each job starts."""
+def launch(
+    plan: Plan, cores: int, target: str, show: Callable[[str], None], profiles: Sequence[str] = ()
+) -> None:
+    """Bring `target` up to date, and `show` a line as each job starts.
+
+    `profiles` are Snakemake's, and say where jobs run and on how many cores, in place of `cores`.
+    """
+    where = [word for name in profiles for word in ("--profile", _profile(name))] or ["--cores", str(cores)]
     lock(plan.layout).close()  # the workflow takes the lock; this is only to fail early and plainly
     root = plan.layout.root.resolve()
-    with NamedTemporaryFile("w", suffix=".json", encoding="utf-8") as config:
+    # A cluster's nodes read the config too, and do not share the temporary folder.
+    with NamedTemporaryFile("w", suffix=".json", dir=plan.layout.work.resolve(), encoding="utf-8") as config:
         json.dump(_portable(plan), config, default=str)
         config.flush()
-        command = [
-            *(
-                sys.executable,
-                "-P",
-                "-m",
-                "ridgeflow.study.tether",
-                target,
-                "--cores",
-                str(cores),
-                "--nocolor",
-            ),
-            *("--snakefile", str(workflow_folder() / "Snakefile"), "--configfile", config.name),
+        tether = [
+            sys.executable,
+            "-P",
+            "-m",
+            "ridgeflow.study.tether",
+            str(CANCELLING_SECONDS if profiles else 0),
         ]
-        status, output = _follow(command, root, show)
-    if status:
+        files = ["--snakefile", str(workflow_folder() / "Snakefile"), "--configfile", config.name]
+        status, output = _follow([*tether, target, *where, "--nocolor", *files], root, show)
+    if status not in (0, METHODS_FAILED):
         logs = [
             (root / log).read_text(errors="replace") for log in dict.fromkeys(_FAILED_LOG.findall(output))
         ]
         if bad_input := _INPUT_ERROR.search(logs[0] if logs else ""):
             raise InputError(bad_input[1].strip())
         raise ChildProcessError("the workflow failed:\n" + ("\n".join(logs).strip() or output[-4000:]))
+
+
+def _profile(name: str) -> str:
+    """A profile as the workflow finds it from the output folder. Snakemake looks up any other name itself."""
+    if name == "slurm":
+        if not find_spec("snakemake_executor_plugin_slurm"):
+            raise InputError(
+                "--profile slurm needs Snakemake's plugin: install ridgeflow with its `slurm` extra"
+            )
+        if not which("sbatch"):
+            raise InputError("--profile slurm needs a machine that can submit jobs, and sbatch is not here")
+        return str(workflow_folder() / "profiles" / name)
+    return str(Path(name).resolve()) if Path(name).exists() else name
 
 
 def _portable(plan: Plan) -> dict:
@@ -70,15 +93,23 @@ def _portable(plan: Plan) -> dict:
 
 def _follow(command: list[str], folder: Path, show: Callable[[str], None]) -> tuple[int, str]:
     lines = []
-    started = total = 0
+    started: set[str] = set()  # a cluster may try a job again
+    total = 0
     with Popen(
-        command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=STDOUT, errors="replace", process_group=0
+        command,
+        cwd=folder,
+        env=os.environ | {"XDG_CACHE_HOME": str(cache_home())},
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=STDOUT,
+        errors="replace",
+        process_group=0,
     ) as process:
         for line in process.stdout or ():
             lines.append(line)
             if jobs := _JOBS_IN_ALL.match(line):
                 total = int(jobs[1]) - 1  # the target itself does nothing
             elif job := _JOB_STARTS.match(line):
-                started += 1
-                show(f"[{started}/{total}] {job[1]}")
+                started.add(job[1])
+                show(f"[{len(started)}/{total}] {job[2]}")
         return process.wait(), "".join(lines)
