@@ -1,17 +1,20 @@
 """A survey method as a model. It keeps its training rows and is fitted again whenever it is loaded."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ridgeflow.arrays import Floats, Integers
-from ridgeflow.catalogue import load_method, method_name, method_names
+from ridgeflow.catalogue import load_method, method_name, method_names, method_plugin
 from ridgeflow.classes import CLASSES
 from ridgeflow.classification.calibration import SHAPE, calibrated
 from ridgeflow.errors import InputError
 from ridgeflow.extraction import DELTA_RANGE
+from ridgeflow.plugins.dependencies import dependencies_of
+from ridgeflow.plugins.finding import Kind
+from ridgeflow.promises import CheckedFeatures, checked_probabilities, checked_scores
 from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.study.parts import FIXED, SPECIFIC
 
@@ -28,6 +31,9 @@ class Recipe:
     delta: float = 1.0
     extractor_settings: dict[str, Any] = field(default_factory=dict)
     classifier_settings: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    plugins: dict[Kind, dict[str, str]] = field(default_factory=dict)
+    """The `origin` and the code's `digest` of each part that is a user's own. Neither is a path to load."""
 
     def view(self, fingerprint: Fingerprint) -> Fingerprint:
         """The print as a study gives it to the method: with this δ, and no stage done."""
@@ -42,14 +48,36 @@ class Recipe:
 
 def make_recipe(extractor: str, classifier: str | None, seed: int) -> Recipe:
     """With every setting written out, so that a new default leaves stored models as they are."""
-    recipe = Recipe(extractor, classifier_for(extractor, classifier))
-    settings = {} if recipe.classifier == FIXED else recipe.build_classifier().get_params(deep=False)
+    recipe = Recipe(extractor, classifier_for(extractor, classifier), seed=seed)
+    plugins = _plugins(recipe)
+    is_ours = recipe.classifier != FIXED and "classifier" not in plugins
+    settings = recipe.build_classifier().get_params(deep=False) if is_ours else {}
     plain = {name: value for name, value in settings.items() if isinstance(value, str | int | float)}
     return replace(
         recipe,
-        extractor_settings=asdict(recipe.build_extractor()),
-        classifier_settings=plain | ({"random_state": seed} if "random_state" in settings else {}),
+        extractor_settings={} if "extractor" in plugins else recipe.build_extractor().settings,
+        classifier_settings=plain,
+        plugins=plugins,
     )
+
+
+def _plugins(recipe: Recipe) -> dict[Kind, dict[str, str]]:
+    names: dict[Kind, str] = {"extractor": recipe.extractor, "classifier": recipe.classifier}
+    return {
+        kind: {"origin": plugin.origin, "digest": dependencies_of(plugin).digest()}
+        for kind, name in names.items()
+        if name != FIXED and (plugin := method_plugin(kind, name))
+    }
+
+
+def _check_plugins(recipe: Recipe) -> None:
+    """Other code would give features that do not compare with the stored ones."""
+    for kind, stored in recipe.plugins.items():
+        if getattr(recipe, kind) not in method_names(kind):
+            raise InputError(f"its {kind} is from {stored['origin']}: give that with --plugin, or install it")
+    for kind, present in _plugins(recipe).items():
+        if present["digest"] != recipe.plugins.get(kind, {}).get("digest"):
+            raise InputError(f"the code of {present['origin']} has changed since training: train again")
 
 
 def classifier_for(extractor: str, typed: str | None) -> str:
@@ -77,10 +105,11 @@ class Voter:
         if recipe.classifier == FIXED:
             return
         from ridgeflow.learning.estimator import Classifier  # fixed rules need not wait for scikit-learn
+        from ridgeflow.learning.fold import _seeded
 
         if (stage := self.extractor.fold_stage()) is not None:
             self.stage, features = stage, stage.fit_transform(features, labels)
-        classifier = recipe.build_classifier()
+        classifier = _seeded(recipe.build_classifier(), recipe.seed)
         extras = {"nominal": self.extractor.nominal} if isinstance(classifier, Classifier) else {}
         self.classifier = classifier.fit(features, labels, **extras)
 
@@ -88,11 +117,15 @@ class Voter:
         """[print, class], each row summing to one."""
         one_hot = np.eye(len(CLASSES))
         if self.classifier is None:
-            return one_hot[self.extractor.fixed_scores(features).argmax(axis=1)]
+            return one_hot[
+                checked_scores(self.extractor.fixed_scores(features), len(features)).argmax(axis=1)
+            ]
         features = features if self.stage is None else self.stage.transform(features)
         if not hasattr(self.classifier, "predict_proba"):
             return one_hot[self.classifier.predict(features)]
-        return self.classifier.predict_proba(features) @ one_hot[self.classifier.classes_]
+        return checked_probabilities(
+            self.classifier.predict_proba(features) @ one_hot[self.classifier.classes_]
+        )
 
 
 @dataclass(frozen=True)
@@ -109,19 +142,21 @@ class SurveyModel:
         return Voter(self.recipe, self.features, self.labels)
 
     def probabilities(self, fingerprint: Fingerprint) -> Floats:
-        features = self.voter.extractor.features(self.recipe.view(fingerprint))
-        votes = self.voter.votes(np.asarray(features, np.float32)[np.newaxis])
+        extract = CheckedFeatures(self.voter.extractor, self.features.shape[1])
+        votes = self.voter.votes(extract(self.recipe.view(fingerprint))[np.newaxis])
         return calibrated(votes, self.calibration, self.priors)[0]
 
     def check(self) -> None:
         """Kernels check no bounds, so nothing from a file reaches them before this passes."""
+        _check_plugins(self.recipe)
         extractor, features, labels = self.recipe.build_extractor(), self.features, self.labels
         classifier_for(self.recipe.extractor, self.recipe.classifier)
         _require(DELTA_RANGE[0] <= self.recipe.delta <= DELTA_RANGE[1], "δ is out of range")
         _require(labels.ndim == 1 and labels.dtype.kind in "iu", "the labels are not a list of classes")
         _require(np.isin(labels, range(len(CLASSES))).all(), "a label is no class")
         _require(features.dtype == np.float32, "the features are not float32")
-        _require(features.shape == (len(labels), extractor.size), "the features have the wrong shape")
+        size = extractor.size or features.shape[-1]
+        _require(features.shape == (len(labels), size), "the features have the wrong shape")
         usable = (np.abs(features) < LARGEST_VALUE) | (np.isnan(features) & extractor.may_miss)
         _require(usable.all(), "a feature is not finite")
         for column, count in extractor.nominal.items():

@@ -11,17 +11,18 @@ import numpy as np
 from tqdm import tqdm
 
 from ridgeflow.arrays import Floats, Integers, Mask
-from ridgeflow.catalogue import method_name
+from ridgeflow.catalogue import method_name, name_of
 from ridgeflow.classes import CLASSES
 from ridgeflow.classification.calibration import fit_calibration, fit_sharpness
 from ridgeflow.classification.models import RIDGENET, NetworkModel
 from ridgeflow.classification.preparation import prepare
 from ridgeflow.classification.survey_models import Recipe, SurveyModel, Voter, make_recipe
 from ridgeflow.errors import InputError, Rejected
+from ridgeflow.promises import CheckedFeatures
 from ridgeflow.ridgenet.inputs import network_input
 from ridgeflow.ridgenet.network import logits, shipped_weights
 from ridgeflow.stages.fingerprint import Fingerprint
-from ridgeflow.study.databases.folders import DEFAULT_SHEET, read_folder
+from ridgeflow.study.databases.folders import default_sheet, read_folder
 from ridgeflow.study.databases.nist4 import has_nist4_layout, read_nist4
 from ridgeflow.study.databases.opening import WIDTH_SAMPLE
 from ridgeflow.study.display import LEFT_OUT_WORDS
@@ -57,7 +58,8 @@ def train(
     dpi: float | None = None,
     seed: int = 0,
 ) -> Trained:
-    method = method_name("extractor", method)
+    """`method` and `classifier` are names, or plugins' files."""
+    method, classifier = method_name("extractor", name_of(method)), classifier and name_of(classifier)
     if method != RIDGENET:
         return _train_survey_method(make_recipe(method, classifier, seed), _rows(images, sheet), dpi, seed)
     if classifier:
@@ -85,8 +87,8 @@ def _train_network(rows: list[Row], dpi: float | None, seed: int) -> Trained:
 
 def _train_survey_method(recipe: Recipe, rows: list[Row], dpi: float | None, seed: int) -> Trained:
     recipe = replace(recipe, delta=_usual_delta(rows, dpi))
-    extractor = recipe.build_extractor()
-    examples = _examples(rows, dpi, lambda one: extractor.features(recipe.view(one)))
+    extract = CheckedFeatures(recipe.build_extractor())
+    examples = _examples(rows, dpi, lambda one: extract(recipe.view(one)))
     features, labels = examples.inputs, examples.labels
 
     def fitted_without(test: Mask) -> Floats:
@@ -103,7 +105,7 @@ def _train_survey_method(recipe: Recipe, rows: list[Row], dpi: float | None, see
 def _rows(images: Path, sheet: Path | None) -> list[Row]:
     """By path, so that the order of a sheet's rows changes nothing."""
     images = images.expanduser().resolve()
-    if not (sheet or (images / DEFAULT_SHEET).exists()) and has_nist4_layout(images):
+    if not (sheet or default_sheet(images)) and has_nist4_layout(images):
         rows = [row for impressions in read_nist4(images).values() for row in impressions]
     else:
         rows = read_folder(images, sheet)

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ridgeflow.commands.options import add_verdict_options, check_output
+from ridgeflow.commands.plugins import add_plugins, use_plugins
 from ridgeflow.errors import InputError
 
 
@@ -13,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="images, ANSI/NIST transactions, or folders of them")
     add_verdict_options(parser)
+    add_plugins(parser)
     add("--output", type=Path, metavar="FILE", help="a stopped run resumes there (default: standard output)")
     add("--format", type=str.lower, choices=("csv", "jsonl"), help="(default: by FILE's suffix, else csv)")
     add("--cores", type=int, default=os.cpu_count() or 1, metavar="N", help="(default: all)")
@@ -28,6 +30,7 @@ def run(arguments: Namespace) -> None:
     output = None if arguments.output == Path("-") else arguments.output
     if output:
         check_output(output, arguments.model, *arguments.paths)
+    use_plugins(arguments)
     judge = make_judge(arguments.dpi, arguments.model, arguments.priors, arguments.max_error)
     form = arguments.format or format_of(output)
     try:

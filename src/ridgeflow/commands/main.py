@@ -10,7 +10,7 @@ from importlib import import_module
 
 from ridgeflow.errors import InputError
 
-COMMANDS = ("classify", "show", "train", "study", "synthesize")
+COMMANDS = ("classify", "show", "train", "study", "check", "synthesize")
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ridgeflow.commands.options import add_verdict_options, check_output
+from ridgeflow.commands.plugins import add_plugins, use_plugins
 from ridgeflow.errors import InputError, Rejected
 
 SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
@@ -13,8 +14,14 @@ SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("image", metavar="IMAGE", help="a file, or CARD.an2#3 for a transaction's third finger image")
-    add("--extractor", "--method", metavar="NAME", help="draw this extractor's stages instead")
+    add(
+        "--extractor",
+        "--method",
+        metavar="NAME",
+        help="draw this extractor's stages instead; may be your file",
+    )
     add_verdict_options(parser)
+    add_plugins(parser)
     add(
         "--output", type=Path, metavar="FILE", help="PNG, SVG or PDF (default: NAME.show.png, in this folder)"
     )
@@ -28,6 +35,7 @@ def run(arguments: Namespace) -> None:
     if output.suffix.lower() not in SUFFIXES:
         raise InputError(f"--output must end in one of {', '.join(SUFFIXES)}")
     check_output(output, arguments.image, is_picture=True)
+    use_plugins(arguments)
     try:
         figure, outcome = _stages(arguments) if arguments.extractor else _verdict(arguments)
     except Rejected as reason:

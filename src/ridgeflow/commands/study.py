@@ -4,9 +4,11 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ridgeflow.commands.plugins import add_plugins
 from ridgeflow.errors import InputError
 
 DEFAULT_OUTPUT = "ridgeflow-study"
@@ -46,15 +48,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--four-classes", **SWITCH, help="merge arch and tented arch")
     add("--either-class", **SWITCH, help="also test two-class prints, and accept either class")
     add("--natural-weights", **SWITCH, help="weight each class by its natural frequency")
-    add = parser.add_argument_group("the study").add_argument
+    methods = parser.add_argument_group("the study")
+    add = methods.add_argument
     add("--extractors", nargs="+", metavar="NAMES", help="such as jain,karu (default: all)")
     add("--classifiers", nargs="+", metavar="NAMES", help="such as svm_rbf,c45,specific (default: all)")
-    add(
-        "--plugin",
-        action="append",
-        metavar="FILE",
-        help="a Python file with a method of yours; may be repeated",
-    )
+    add_plugins(methods)
     add(
         "--ensemble", nargs="+", metavar="MEMBERS", help="such as jain/c45,karu/fixed (default: the survey's)"
     )
@@ -64,13 +62,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--delta", type=float, metavar="X", help="the survey's δ (default: the width at 500 dpi over 512)")
     add("--config", type=Path, metavar="FILE", help="settings in YAML; the options here take precedence")
     add("--output", type=Path, metavar="DIR", help=f"a rerun there resumes (default: {DEFAULT_OUTPUT})")
-    add("--cores", type=int, default=os.cpu_count() or 1, metavar="N", help="(default: all)")
+    add(
+        "--cores",
+        type=int,
+        default=os.cpu_count() or 1,
+        metavar="N",
+        help="(default: all; a profile sets its own)",
+    )
     add(
         "--profile",
         action="append",
         default=[],
         metavar="NAME",
         help="run on a cluster: slurm, or a Snakemake profile of yours; several are merged",
+    )
+    add(
+        "--export",
+        action="append",
+        type=str.lower,
+        choices=("csv", "arff", "keel"),
+        help="also write the features in this format, to DIR/export; may be repeated",
     )
     add("--until", choices=TARGETS, default="all", help="stop after this step")
 
@@ -79,17 +90,30 @@ def run(arguments: Namespace) -> None:
     from ridgeflow.study.display import results_text
     from ridgeflow.study.failures import failures_text
     from ridgeflow.study.launch import launch
+    from ridgeflow.study.locking import lock
     from ridgeflow.study.plan import make_plan
 
     if arguments.cores < 1:
         raise InputError(f"--cores must be at least 1, not {arguments.cores}")
+    if arguments.export and arguments.until == "prints":
+        raise InputError("--export needs the features, so it cannot go with --until prints")
     plan = make_plan(_config(arguments))
-    launch(plan, arguments.cores, arguments.until, lambda line: print(line, file=sys.stderr, flush=True))
+    if arguments.export and not any(pairing.trained for pairing in plan.methods.values()):
+        raise InputError(f"there is nothing to export: {', '.join(plan.methods)} give verdicts, not features")
+    show = partial(print, file=sys.stderr, flush=True)
+    launch(plan, arguments.cores, arguments.until, show, arguments.profile)
     if has_tables := arguments.until in ("summary", "all"):
         print(results_text(plan.layout.root))
     else:
         print(f"The {arguments.until} are in {plan.layout.work / arguments.until}")
-    if failed := failures_text(plan, with_errors=not has_tables):
+    faults = [failures_text(plan, with_errors=not has_tables)]
+    if arguments.export:
+        from ridgeflow.study.export.writing import export_features
+
+        with lock(plan.layout):
+            faults += export_features(plan, arguments.export)
+        print(f"The exported features are in {plan.layout.export}")
+    if failed := "\n".join(filter(None, faults)):
         raise ChildProcessError(failed)
 
 
@@ -143,12 +167,12 @@ def _databases(arguments: Namespace) -> dict[str, Any]:
 
 
 def _own_prints(arguments: Namespace) -> tuple[str, dict[str, Any]]:
-    from ridgeflow.study.databases.folders import DEFAULT_SHEET
+    from ridgeflow.study.databases.folders import default_sheet
     from ridgeflow.study.databases.nist4 import has_nist4_layout
 
     folder = arguments.images
     name = "_".join(re.findall(r"[A-Za-z0-9]+(?:[.-][A-Za-z0-9]+)*", folder.resolve().name))[:48] or "prints"
-    if not (arguments.labels or (folder / DEFAULT_SHEET).exists()) and has_nist4_layout(folder):
+    if not (arguments.labels or default_sheet(folder)) and has_nist4_layout(folder):
         return name, {"nist4": str(folder)} | _given(arguments, "dpi", "f_to_s")
     _refuse(arguments, "needs a folder in NIST-4's layout, and no label sheet", "f_to_s")
     return name, _given(arguments, "images", "labels", "dpi")

@@ -19,9 +19,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--method",
         default="ridgenet",
         metavar="NAME",
-        help="or an extractor, such as liu10 (default: ridgenet)",
+        help="or an extractor, such as liu10, or your Python file (default: ridgenet)",
     )
-    add("--classifier", metavar="NAME", help="for an extractor (default: svm_poly, or its fixed rules)")
+    add(
+        "--classifier",
+        metavar="NAME",
+        help="or your Python file; for an extractor (default: svm_poly, or its fixed rules)",
+    )
     add_dpi(parser)
     add("--seed", type=int, default=0, metavar="S", help="for the folds and the fitting (default: 0)")
 
@@ -29,11 +33,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from ridgeflow.classification.model_files import save_model
     from ridgeflow.classification.training import train
-    from ridgeflow.study.databases.folders import DEFAULT_SHEET
+    from ridgeflow.study.databases.folders import default_sheet
 
     if not 0 <= arguments.seed <= MAX_SEED:
         raise InputError(f"--seed must be from 0 to {MAX_SEED}, not {arguments.seed}")
-    check_output(arguments.output, arguments.labels, arguments.images / DEFAULT_SHEET)
+    check_output(arguments.output, arguments.labels, default_sheet(arguments.images))
     trained = train(
         arguments.images,
         arguments.labels,

@@ -38,6 +38,10 @@ class Layout:
         return self.root / "report"
 
     @property
+    def export(self) -> Path:
+        return self.root / "export"
+
+    @property
     def work(self) -> Path:
         return self.root / "work"
 

@@ -26,6 +26,8 @@ class Pairing:
     """The extractor's settings, defaults included."""
     size: int
     """Its number of features, or 0 if it does not say."""
+    trained: bool
+    """Whether classifiers learn from those."""
 
 
 class Chooser:
@@ -48,7 +50,11 @@ class Chooser:
         classifiers = self._chosen("classifier", [FIXED, *general, *own, SPECIFIC])
         return {
             name + ending: Pairing(
-                method, self._classifiers(method, traits, classifiers), traits.settings, traits.size
+                method,
+                self._classifiers(method, traits, classifiers),
+                traits.settings,
+                traits.size,
+                traits.trained,
             )
             for name in self._chosen("extractor", extractors)
             for ending, (method, traits) in self.variants("extractor", name).items()

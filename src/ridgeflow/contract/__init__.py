@@ -1,0 +1,1 @@
+"""What every method must do. `ridgeflow check` and our own tests run these same checks."""

@@ -1,0 +1,39 @@
+"""Runs the checks on one method, each in a process of its own, so that a crash is only a failure."""
+
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+
+from ridgeflow.catalogue import load_method
+from ridgeflow.contract.checks import Check, Maker
+from ridgeflow.isolation import Announce, Crash, isolated
+from ridgeflow.plugins.finding import Kind
+
+
+def loads(make: Maker) -> None:
+    make()
+
+
+def run_checks(kind: Kind, name: str) -> Iterator[tuple[Check, str]]:
+    """Each check with its fault, which is empty if it passed. The first two must pass for the rest to run."""
+    contract = import_module(f"ridgeflow.contract.{kind}s")
+    make = partial(load_method, kind, name)
+    if kind == "extractor":
+        contract.good_prints()  # made once, and not in each process
+    for check in (Check(loads), *contract.CHECKS):
+        yield check, (fault := _fault(check, make))
+        if fault and check in (Check(loads), contract.CHECKS[0]):
+            return
+
+
+def _fault(check: Check, make: Maker) -> str:
+    def run(_: Announce) -> None:
+        with warnings.catch_warnings(action="ignore"):  # the odd inputs draw many
+            check.run(make)
+
+    try:
+        isolated(run, with_traceback=False)
+    except Crash as crash:
+        return str(crash)
+    return ""

@@ -1,0 +1,1 @@
+"""A study's features as files for other tools."""

@@ -1,0 +1,87 @@
+"""Writes each database's features by each extractor: one sheet, or a training and a test file a fold."""
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain, product
+from pathlib import Path
+
+import numpy as np
+
+from ridgeflow.files import atomic
+from ridgeflow.isolation import Announce, Crash, isolated
+from ridgeflow.study.export.formats import arff_header, column_names, data_lines, keel_header, number_lines
+from ridgeflow.study.parts import Database
+from ridgeflow.study.plan import Plan
+from ridgeflow.study.steps.guard import build, first_failure
+from ridgeflow.study.steps.listing import database_rows
+from ridgeflow.study.steps.samples import Samples
+from ridgeflow.study.tables import FORMULA_START
+
+FOLD_FORMATS = {"arff": (arff_header, ".arff"), "keel": (keel_header, ".dat")}
+
+
+def export_features(plan: Plan, formats: Collection[str]) -> Iterator[str]:
+    """Export the features of a study that has extracted them. Yields a line for each export that failed."""
+    for database, (name, pairing) in product(plan.databases.values(), plan.methods.items()):
+        if pairing.trained and not first_failure(plan.features(database, name)):
+            try:
+                isolated(partial(_export, plan, database, name, formats), with_traceback=False)
+            except Crash as crash:
+                yield f"{name} on {database.name} was not exported: {crash}"
+
+
+def _export(plan: Plan, database: Database, name: str, formats: Collection[str], _: Announce) -> None:
+    samples = Samples(plan.layout.folds(database.label), plan.features(database, name))
+    folder = plan.layout.export / database.name
+    if "csv" in formats:
+        rows = database_rows(database, plan.listings(database))
+        _write_sheet(folder / f"{name}.csv", samples, [_shown(row["path"], plan) for row in rows])
+    if not (wanted := [FOLD_FORMATS[form] for form in FOLD_FORMATS if form in formats]):
+        return
+    extractor = build("extractor", plan.methods[name].extractor)
+    count = samples.prints["fold"].max() + 1
+    for fold in samples.folds():
+        fold = replace(fold, test=fold.test & (samples.prints["left_out"] == ""))
+        if not (fold.can_learn and fold.test.any()):
+            continue
+        staged = samples.staged(fold, extractor.fold_stage(), plan.settings["seed"])
+        x_train, x_test = (np.asarray(x, np.float32) for x in staged)
+        for part, x, rows_of_part in (("tra", x_train, fold.train), ("tst", x_test, fold.test)):
+            lines = list(data_lines(x, samples.labels[rows_of_part]))
+            for header, suffix in wanted:
+                path = folder / name / f"{name}-{count}-{fold.number + 1}{part}{suffix}"
+                _write_lines(
+                    path, chain(header(f"{database.name}_{name}", x_train, extractor.nominal), lines)
+                )
+
+
+def _write_sheet(path: Path, samples: Samples, images: list[str]) -> None:
+    """A row for each print with one class, before any fold stage."""
+    width, prints = samples.features.shape[1], samples.prints
+    with (
+        atomic(path) as draft,
+        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        sheet = csv.writer(file, lineterminator="\n")
+        sheet.writerow(["path", "class", "fold", "group", "rejected", *column_names(width)])
+        for row, line in enumerate(number_lines(samples.features, "")):
+            if not prints["left_out"][row]:
+                image, reason = (
+                    re.sub(FORMULA_START, "'", text) for text in (images[row], samples.reasons[row])
+                )
+                facts = (prints[column][row] for column in ("class", "fold", "group"))
+                sheet.writerow([image, *facts, reason, *([""] * width if reason else line.split(","))])
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    with atomic(path) as draft, draft.open("w", encoding="ascii") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def _shown(image: str, plan: Plan) -> str:
+    """A generated print's path starts from the study's folder, as in its results."""
+    path = Path(image)
+    return path.relative_to(plan.layout.root).as_posix() if path.is_relative_to(plan.layout.work) else image
