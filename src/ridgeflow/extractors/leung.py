@@ -1,11 +1,11 @@
 """Leung and Leung (2011): Gabor responses in 68 square cells around the R92 point. Cells may be missing."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ridgeflow.arrays import Floats
+from ridgeflow.arrays import Floats, Gray
 from ridgeflow.extractors._base import Extractor
 from ridgeflow.image.geometry import window
 from ridgeflow.stages.blocks import BlockMap, centred_grid
@@ -22,6 +22,8 @@ from ridgeflow.stages.slits import mean_votes, slit_votes
 REACH = 4
 CELLS = 68
 MIN_FOREGROUND = 0.5
+FLAT = 128
+"""The grey level of an enhanced print where it has no ridges."""
 
 
 @dataclass(frozen=True)
@@ -41,20 +43,40 @@ class Leung(Extractor):
         return self.directions * CELLS
 
     def features(self, fingerprint: Fingerprint) -> Floats:
-        block = fingerprint.scaled(self.block)
-        mask = directional_foreground(fingerprint, block, self.variance_share)
-        centre = enhanced_r92_point(fingerprint, block, mask).moved(fingerprint.scaled(self.drop), DOWN)
-        cells = squares(fingerprint.scaled(self.cell), REACH)
-        side = len(cells.labels)
-        region = window(gabor_enhanced(fingerprint, block), centre.x, centre.y, side, side, fill=128)
-        code = sector_code(region, cells, ridge_period(fingerprint), self.directions)
-        code[:, foreground_shares(mask, centre, cells) < MIN_FOREGROUND] = np.nan
-        return code.ravel()
+        block, cell, drop = map(fingerprint.scaled, (self.block, self.cell, self.drop))
+        registered = register(fingerprint, block, self.variance_share)
+        return cell_features(registered, cell, drop, self.directions)
 
     def fold_stage(self) -> Any:
         from ridgeflow.extractors._fold_stages import MeanImputer
 
         return MeanImputer(self.impute_by_class)
+
+
+class Registered(NamedTuple):
+    """An enhanced print, and all else that is needed to lay cells on it."""
+
+    image: Gray
+    mask: BlockMap
+    point: Point
+    period: float
+
+
+def register(fingerprint: Fingerprint, block: int, variance_share: float) -> Registered:
+    mask = directional_foreground(fingerprint, block, variance_share)
+    point = enhanced_r92_point(fingerprint, block, mask)
+    return Registered(gabor_enhanced(fingerprint, block), mask, point, ridge_period(fingerprint))
+
+
+def cell_features(registered: Registered, cell: int, drop: int, directions: int) -> Floats:
+    """By filter, row and column, for cells of this side centred `drop` pixels below the point."""
+    centre = registered.point.moved(drop, DOWN)
+    cells = squares(cell, REACH)
+    side = len(cells.labels)
+    region = window(registered.image, centre.x, centre.y, side, side, fill=FLAT)
+    code = sector_code(region, cells, registered.period, directions)
+    code[:, foreground_shares(registered.mask, centre, cells) < MIN_FOREGROUND] = np.nan
+    return code.ravel()
 
 
 @stage

@@ -1,0 +1,87 @@
+"""The paper's retriever: imputation, Fisher's discriminants, and a regularised Gaussian for each finger."""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+from math import inf
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.errors import InputError
+from ridgeflow.retrieval.paper.fisher import discriminants, usual_within_rank
+from ridgeflow.retrieval.paper.imputation import filled, imputed, overall_mean
+from ridgeflow.retrieval.paper.quadratic import Expanded, Factored, Gaussian, quadratic_form
+from ridgeflow.retrieval.paper.retriever import Fingers, Retriever, as_rows, stacked
+
+USUAL_DIMENSIONS = 99
+USUAL_BETA = 1.0
+
+
+class Bayes(Retriever):
+    """Keeps `dimensions` discriminants, or one fewer than there are fingers; None skips the projection.
+
+    h² is `beta` times the fingers' mean variance. h_w² is the `within_rank`-th eigenvalue of S_W, by default
+    the one that the paper takes for this many prints a finger.
+    """
+
+    def __init__(
+        self,
+        fingers: Fingers,
+        dimensions: int | None = USUAL_DIMENSIONS,
+        beta: float = USUAL_BETA,
+        within_rank: int | None = None,
+    ) -> None:
+        for name, value in (("dimensions", dimensions), ("within_rank", within_rank)):
+            if value is not None and not (isinstance(value, int) and value > 0):
+                raise InputError(f"{name} must be a whole number above 0, not {value!r}")
+        rows = stacked(fingers)
+        self.beta = _checked(beta)
+        self.mean = overall_mean(rows.values())
+        complete = [imputed(one, self.mean) - self.mean for one in rows.values()]
+        self.axes = None
+        if dimensions is not None:
+            if len(rows) < 2:
+                raise InputError("discriminants need two fingers or more; dimensions=None needs only one")
+            rank = within_rank or usual_within_rank(sum(map(len, fingers.values())) / len(fingers))
+            self.axes = np.ascontiguousarray(discriminants(complete, dimensions, rank), np.float32)
+        self.gaussians = [Gaussian.fit(self._projected(one)) for one in complete]
+        self.fingers = list(rows)
+        self._variance = np.mean([one.variances.sum() / len(one.mean) for one in self.gaussians]) or 1.0
+
+    @property
+    def ridge(self) -> float:
+        """The paper's h²."""
+        return self.beta * self._variance
+
+    def distances(self, queries: Floats) -> Floats:
+        return self._form.distances(self._projected(filled(as_rows(queries), self.mean) - self.mean))
+
+    def enrol(self, finger: str, prints: Sequence[Floats]) -> None:
+        """Add a finger without retraining: the overall mean, the axes, h² and the other fingers stay."""
+        if finger in self.fingers:
+            raise InputError(f"the finger {finger!r} is enrolled already")
+        rows = imputed(stacked({finger: prints})[finger], self.mean)
+        self.gaussians = [*self.gaussians, Gaussian.fit(self._projected(rows - self.mean))]
+        self.fingers = [*self.fingers, finger]
+        vars(self).pop("_form", None)
+
+    def with_beta(self, beta: float) -> "Bayes":
+        """A copy with another h², which needs no training."""
+        other = copy(self)
+        other.beta = _checked(beta)
+        vars(other).pop("_form", None)
+        return other
+
+    @cached_property
+    def _form(self) -> Factored | Expanded:
+        return quadratic_form(self.gaussians, self.ridge)
+
+    def _projected(self, centred: Floats) -> Floats:
+        return centred if self.axes is None else centred @ self.axes
+
+
+def _checked(beta: float) -> float:
+    if not 0 < beta < inf:
+        raise InputError(f"beta must be above 0, not {beta}")
+    return beta

@@ -1,0 +1,30 @@
+"""Table I: the grid of cells that the paper lays on each database's prints."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+from ridgeflow.errors import InputError
+
+CELL_RANGE = (8, 64)
+DROP_RANGE = (0, 200)
+
+
+@dataclass(frozen=True)
+class Grid:
+    cell: int
+    """A cell's side, in pixels at 500 dpi."""
+    drop: int = 0
+    """Pixels from the R92 point down to the grid's centre."""
+
+    def __post_init__(self) -> None:
+        for name, value, (low, high) in (("cell", self.cell, CELL_RANGE), ("drop", self.drop, DROP_RANGE)):
+            if not (isinstance(value, Integral) and low <= value <= high):
+                raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+
+
+GRIDS = {
+    "fvc2000_db2": Grid(cell=15),
+    "fvc2000_db3": Grid(cell=25),
+    "fvc2002_db1": Grid(cell=17),
+    "nist4": Grid(cell=39, drop=40),
+}

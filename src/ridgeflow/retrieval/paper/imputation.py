@@ -1,0 +1,26 @@
+"""Equations 2 and 3: means stand in for missing features."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+
+
+def overall_mean(fingers: Iterable[Floats]) -> Floats:
+    """The mean of the fingers' own means; zero for a feature that no finger has."""
+    return np.nan_to_num(_known_mean(np.array([_known_mean(rows) for rows in fingers])))
+
+
+def imputed(rows: Floats, overall: Floats) -> Floats:
+    """One finger's rows, with gaps filled by its own mean or else by the overall one."""
+    return filled(rows, filled(_known_mean(rows), overall))
+
+
+def filled(rows: Floats, means: Floats) -> Floats:
+    return np.where(np.isnan(rows), means, rows)
+
+
+def _known_mean(rows: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return np.nansum(rows, axis=0) / (~np.isnan(rows)).sum(axis=0, dtype=rows.dtype)

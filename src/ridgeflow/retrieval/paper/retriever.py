@@ -1,0 +1,44 @@
+"""What the paper's retrievers share: fingers go in, distances come out, and lists have a fixed length."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ridgeflow.arrays import Floats
+from ridgeflow.errors import InputError
+from ridgeflow.retrieval.paper.features import FEATURES
+from ridgeflow.retrieval.paper.lists import list_length
+
+Fingers = Mapping[str, Sequence[Floats]]
+"""A finger's name → for each of its prints, its `samples` or its one row of `features`."""
+
+
+class Retriever(ABC):
+    fingers: list[str]
+
+    @abstractmethod
+    def distances(self, queries: Floats) -> Floats:
+        """[query, finger] for one row of features or several. Lower is more alike."""
+
+    def candidates(self, query: Floats, penetration: float) -> list[str]:
+        """Fixed-order retrieval: this share of the fingers, rounded up, with the nearest first."""
+        (distances,) = self.distances(query)
+        order = np.argsort(distances, kind="stable")[: list_length(penetration, len(self.fingers))]
+        return [self.fingers[index] for index in order]
+
+
+def stacked(fingers: Fingers) -> dict[str, Floats]:
+    """Each finger's rows as one array."""
+    if not fingers:
+        raise InputError("there is no finger to enrol")
+    if empty := [name for name, prints in fingers.items() if not len(prints)]:
+        raise InputError(f"the finger {empty[0]!r} has no print")
+    return {name: np.vstack([as_rows(one) for one in prints]) for name, prints in fingers.items()}
+
+
+def as_rows(features: Floats) -> Floats:
+    rows = np.atleast_2d(np.asarray(features, np.float32))
+    if rows.shape[1:] != (FEATURES,) or not len(rows):
+        raise InputError(f"expected rows of {FEATURES} features, not an array of shape {np.shape(features)}")
+    return rows
