@@ -105,11 +105,11 @@ class Voter:
         if recipe.classifier == FIXED:
             return
         from ridgeflow.learning.estimator import Classifier  # fixed rules need not wait for scikit-learn
-        from ridgeflow.learning.fold import _seeded
+        from ridgeflow.learning.fold import seeded
 
         if (stage := self.extractor.fold_stage()) is not None:
             self.stage, features = stage, stage.fit_transform(features, labels)
-        classifier = _seeded(recipe.build_classifier(), recipe.seed)
+        classifier = seeded(recipe.build_classifier(), recipe.seed)
         extras = {"nominal": self.extractor.nominal} if isinstance(classifier, Classifier) else {}
         self.classifier = classifier.fit(features, labels, **extras)
 

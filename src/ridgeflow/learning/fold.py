@@ -34,7 +34,7 @@ def predict_fold(
 ) -> dict[str, FoldResult]:
     """Score the test rows with a fresh copy of each scikit-learn classifier, ours or not.
 
-    Labels are indices into `CLASSES`. `seed` goes to every `random_state` that is not set.
+    Labels are indices into `CLASSES`.
     """
     results = {name: FoldResult(np.zeros((len(x_test), len(CLASSES)), np.float32)) for name in classifiers}
     if not len(x_test):
@@ -42,7 +42,7 @@ def predict_fold(
     x_train, x_test = np.asarray(x_train, np.float32), np.asarray(x_test, np.float32)
     _check(x_train, y_train, x_test)
     training = Training(x_train, y_train, nominal)
-    models = {name: _seeded(classifier, seed) for name, classifier in classifiers.items()}
+    models = {name: seeded(classifier, seed) for name, classifier in classifiers.items()}
     ours = {name: model for name, model in models.items() if isinstance(model, Classifier)}
 
     for name, model in models.items():
@@ -77,7 +77,8 @@ def _check(x_train: Floats, y_train: Integers, x_test: Floats) -> None:
         raise InputError("features must be finite; an extractor's fold stage has to fill any gaps")
 
 
-def _seeded(classifier: Any, seed: int) -> Any:
+def seeded(classifier: Any, seed: int) -> Any:
+    """A fresh copy, with `seed` as every `random_state` that is not set."""
     settings = classifier.get_params()
     unset = [name for name in settings if name.split("__")[-1] == "random_state" and settings[name] is None]
     return clone(classifier).set_params(**dict.fromkeys(unset, seed))
