@@ -67,6 +67,7 @@ def test_a_workbook(tmp_path):
         (CLEAN + ",A,3\n", "row 5: a label with no print's name"),
         (CLEAN.replace("bé", '"bé'), "row 3: .* quote left open"),
         (CLEAN.replace("A,1", 'A,"1'), "row 2: .* quote left open"),
+        ("name,class,person\n7,A,1\nbé,L,\nc.1,W,2\nd,W,\n", "row 3: no person.* fill it in"),
         (CLEAN.replace("person", "Class"), "two class columns"),
         (CLEAN.replace("class", "kind"), "no header row"),
         ("name,class\nother,A\n", "no row .* names an image .* 'other'"),

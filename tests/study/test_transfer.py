@@ -126,6 +126,14 @@ def test_both_sides_get_the_smaller_delta_and_share_features_where_they_can(fold
     assert scanned.label != databases["new"].shards[0].label
 
 
+def test_a_copy_of_nist4_is_a_side_with_both_its_sets(folded, tmp_path):
+    for name, letter in {"f0001_01": "A", "f0002_02": "TL", "s0001_01": "A", "s0002_02": "TL"}.items():
+        write_stripes(tmp_path / "cards" / f"{name}.png")
+        (tmp_path / "cards" / f"{name}.txt").write_text(f"History: {name}.pct {letter} a0591.pct")
+    folds = folded(MADE, {"nist4": str(tmp_path / "cards"), "f_to_s": True})
+    assert list(zip(folds["class"], folds["fold"], strict=True))[4:] == [("A", 0), ("TL", 0)] * 2
+
+
 @pytest.mark.parametrize("name", ["odl", "both"])
 def test_a_side_is_another_plain_database(name):
     with pytest.raises(InputError, match=f"no database '{name}' to train on; choose from old, new$"):

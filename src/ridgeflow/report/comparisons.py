@@ -29,6 +29,7 @@ Tests = dict[tuple[Method, Method], dict[str, Any]]
 def comparison_tables(results: Results, counting: str) -> Iterator[Table]:
     """The extractors against each other, then each classifier against its extractor's best."""
     between, within, tests = _between(results), _within(results), corrected_tests(results, counting)
+    tests = {pair: tests[pair] for pair in between + within}
     note = f"Bold differences are {significance_note(results)}"
     scope = f"in points of accuracy on {results.title} ({COUNTINGS[counting]})"
     if between:

@@ -21,7 +21,7 @@ from ridgeflow.report.table import Columns, Table, listing
 STANDING: Columns = {
     "rank": ("Rank", words.count),
     "beats": ("Beats", words.count),
-    "level": ("Level with", words.count),
+    "level": ("Undecided", words.count),
     "loses": ("Loses to", words.count),
     "difference": ("Lead", lambda share: words.number(100 * share, "+.1f")),
     "p_holm": ("p", lambda p: words.number(p, ".2g")),
@@ -29,8 +29,9 @@ STANDING: Columns = {
 
 
 def own_tables(results: Results) -> list[Table]:
-    """One for each way of counting rejections; none if the run has only our methods, as they are."""
-    return [_own_table(results, counting) for counting in COUNTINGS] if results.own else []
+    """One for each way of counting rejections, if there are any; none if the run has no own method."""
+    countings = COUNTINGS if results.methods["rejection"].any() else ["all"]
+    return [_own_table(results, counting) for counting in countings] if results.own else []
 
 
 def _own_table(results: Results, counting: str) -> Table:
@@ -40,7 +41,7 @@ def _own_table(results: Results, counting: str) -> Table:
     standings = pd.DataFrame(_standing(results, method, rival, tests) for method in results.own)
     table = listing(
         f"own_methods_{counting}_{results.name}",
-        f"Your methods against the rest, on {results.title} (in the tests, {COUNTINGS[counting]})",
+        f"Your methods against the rest, on {results.title}; in the tests, {COUNTINGS[counting]}",
         f"The rank is by accuracy, among {len(results.ranked)} methods. The lead, in points, and its "
         f"corrected p-value are over {words.method_title(rival)}. A method beats or loses to another if "
         f"their difference is {significance_note(results)}",

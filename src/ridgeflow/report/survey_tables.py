@@ -16,7 +16,7 @@ TITLES = {"accuracy": "Accuracy (%)", "kappa": "Kappa", "rejection": "Rejection 
 RULES = {"consensus": "Cons.", "majority": "Maj."}
 FULL_SHADE = 0.15
 """The gap to the survey that gets the strongest tint."""
-MOST_ENSEMBLES_ACROSS = 16
+MOST_ENSEMBLES_ACROSS, LONGEST_NAME_ACROSS = 16, len("H+L+Z+C")
 UNDER_OURS = "The survey's figure is in italics under ours."
 
 
@@ -90,7 +90,7 @@ def _method_rows(results: Results, measure: str) -> Iterator[Row]:
 
 
 def _ensemble_grid(databases: list[Results], measure: str) -> tuple[list[Row], list[Row]]:
-    """The header and the rows: ensembles across, as in the survey, unless they are too many."""
+    """The header and the rows: ensembles across, as in the survey, unless they are too many or long."""
     headings = [
         (members, RULES[rule]) if members.count("+") > 1 else ("", members)
         for members, rule in databases[0].ensembles.index
@@ -99,7 +99,8 @@ def _ensemble_grid(databases: list[Results], measure: str) -> tuple[list[Row], l
     for one in databases:
         most, rows = one.ensembles[measure].max(), one.ensembles.to_dict("records")
         grid.append([replace(_cell(row, measure), bold=row[measure] == most) for row in rows])
-    if len(headings) <= MOST_ENSEMBLES_ACROSS:
+    longest = max(len(members) for members, _ in databases[0].ensembles.index)
+    if len(headings) <= MOST_ENSEMBLES_ACROSS and longest <= LONGEST_NAME_ACROSS:
         header = grouped_header([("", "Database"), *headings])
         return header, [[Cell(one.title), *row] for one, row in zip(databases, grid, strict=True)]
     header = [[Cell("Ensemble"), *(Cell(one.title) for one in databases)]]

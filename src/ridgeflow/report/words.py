@@ -44,6 +44,8 @@ def is_own(method: tuple[str, str]) -> bool:
 def extractor_title(name: str) -> str:
     if name == OWN:
         return "RidgeNet ‡"
+    if name.startswith(f"{OWN}-"):  # a variant from a sweep
+        return f"{name} ‡"
     return name.capitalize() if name in EXTRACTORS else name
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ridgeflow.classes import CLASS_NAMES, CLASSES
 from ridgeflow.image.transactions import split_record
+from ridgeflow.study.databases.cells import identifier
 from ridgeflow.study.run import Run
 from ridgeflow.study.steps.listing import SIDE, TRAIN
 
@@ -15,6 +16,8 @@ def notes_on(run: Run, name: str) -> Iterator[str]:
     read = prints[prints["sha256"] != ""]
     if copies := len({split_record(path)[0] for path in read["path"]}) - read["sha256"].nunique():
         yield f"Files in {name} that are copies of another: {copies}. Copies count as one finger."
+    if "person" in tested and 0 < (unknown := (tested["person"].map(identifier) == "").sum()) < len(tested):
+        yield f"Prints in {name} with no person: {unknown}. Their people may stand on both sides of a split."
     if run.databases[name]["trained_on"]:
         trained = prints[(prints[SIDE] == TRAIN) & (prints["left_out"] == "")]
         if unseen := sorted(set(tested["truth"]) - set(trained["truth"])):

@@ -1,5 +1,6 @@
 """`run.json`: reads any version of it, and says in words what it holds. It imports nothing heavy."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -51,5 +52,5 @@ def failed_name(failure: Record) -> str:
 
 
 def error_kind(error: str) -> str:
-    """What follows the colon may name a print's file, so it stays out of tables that get passed on."""
-    return error.partition(":")[0]
+    """An error up to its first colon or bracket. The rest may name a print, and is not for passing on."""
+    return re.split(r":| \(", error)[0]

@@ -12,7 +12,7 @@ from ridgeflow.classes import CLASSES
 from ridgeflow.files import atomic
 from ridgeflow.study.databases.cells import identifier
 from ridgeflow.study.ensembles import combine, ensembles
-from ridgeflow.study.metrics import MEASURES
+from ridgeflow.study.metrics import MEASURES, verdicts
 from ridgeflow.study.parts import LeftOut
 from ridgeflow.study.record import Record, error_kind
 from ridgeflow.study.run import Run, truth_of
@@ -51,7 +51,7 @@ def derived_tables(run: Run) -> dict[str, pd.DataFrame]:
 def verdict_sheet(run: Run, database: str) -> pd.DataFrame:
     """A row for each tested print, and a column of class letters for each method; empty where rejected."""
     letters = np.array([*CLASSES, ""])  # `REJECTED` is -1, which picks the last
-    columns = {"/".join(method): letters[run.predicted(database, *method)] for method in run.methods}
+    columns = {"/".join(method): letters[verdicts(run.scores(database, *method))] for method in run.methods}
     return pd.concat(
         [run.prints(database)[["path", "class", "fold", "group"]], pd.DataFrame(columns)], axis=1
     )

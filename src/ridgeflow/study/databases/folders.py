@@ -48,6 +48,7 @@ def read_folder(folder: Path, sheet: Path | None) -> list[Row]:
         example = f"its first is {entries[0].name!r}" if entries else "it has no rows"
         raise InputError(f"no row of {sheet} names an image in {folder}: {example}")
     _refuse_duplicates(entries, found)
+    _refuse_unfilled_people(entries)
     # A row with neither image nor label is a remark, such as a total under the table.
     rows = [
         _entry_row(entry, image)
@@ -138,3 +139,15 @@ def _refuse_duplicates(entries: list[Entry], found: Iterable[Path | None]) -> No
             continue
         if (earlier := first.setdefault(image or _parts(entry.name), entry)) is not entry:
             raise InputError(f"{entry.place}: duplicate row for {entry.name!r}, already in {earlier.place}")
+
+
+def _refuse_unfilled_people(entries: list[Entry]) -> None:
+    """CSV keeps a merged cell's value in its first row only. Read so, each person would straddle folds."""
+    people = [entry.others.get("person", "") for entry in entries if entry.classes]
+    named = list(filter(None, people))
+    if len(set(named)) == len(named) > 1 and people[0] and 2 * len(named) <= len(people):
+        place = next(entry.place for entry in entries if entry.classes and not entry.others["person"])
+        raise InputError(
+            f"{place}: no person, as in half the rows or more, and no person has two rows. "
+            "If each holds for the rows below, fill it in there; if not, delete the column"
+        )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import astuple, replace
 from functools import cache
-from math import ceil, inf
+from math import ceil
 from pathlib import Path
 from statistics import median_low
 
@@ -17,8 +17,9 @@ from ridgeflow.study.checksums import file_sha256
 from ridgeflow.study.databases.cells import column_name
 from ridgeflow.study.databases.folders import default_sheet, read_folder
 from ridgeflow.study.databases.nist4 import read_nist4
+from ridgeflow.study.databases.pairs import paired
+from ridgeflow.study.databases.presets import preset_facts
 from ridgeflow.study.keys import code_key, keyed
-from ridgeflow.study.memo import remembered
 from ridgeflow.study.parts import Database, Recipe, Row, Scale, Shard, is_extracted
 from ridgeflow.study.settings import Settings, chosen
 
@@ -35,7 +36,8 @@ def open_databases(settings: Settings) -> tuple[dict[str, Database], list[str]]:
     def opened(name: str) -> list[Database]:
         entry = entries[name]
         if "train" in entry:
-            return [_transfer(name, side(name, "train"), side(name, "test"), entry, settings)]
+            train, test = side(name, "train"), side(name, "test")
+            return [replace(paired(name, train, test, entry), subsets=_subsets(name, entry, test.rows))]
         if "preset" in entry:
             return [_generated(name, entry, settings)]
         if "images" in entry:
@@ -44,15 +46,13 @@ def open_databases(settings: Settings) -> tuple[dict[str, Database], list[str]]:
 
     def side(name: str, role: str) -> Database:
         named = entries[name][role]
-        plain = [one for one, entry in entries.items() if "train" not in entry]
-        for source in plain:
-            sets = (
-                [one for one in opened(source) if one.nist4_set != "f_to_s"]
-                if named in _names(source)
-                else []
-            )
-            if found := [one for one in sets if named in (source, one.name)]:
-                return _joined(named, found, entries[source], settings) if found[1:] else found[0]
+        plain = [one for one, entry in entries.items() if "train" not in entry and entry.get("nist4", True)]
+        for source in filter(lambda one: named in _names(one), plain):
+            # NIST-4 by its own name is both F and S.
+            if sets := [
+                one for one in opened(source) if named in (source, one.name) and one.nist4_set != "f_to_s"
+            ]:
+                return _joined(named, sets, entries[source], settings) if len(sets) > 1 else sets[0]
         raise InputError(
             f"database {name!r}: there is no database {named!r} to {role} on; choose from {', '.join(plain)}"
         )
@@ -94,7 +94,7 @@ def _names(name: str) -> set[str]:
 
 def _generated(name: str, entry: Settings, settings: Settings) -> Database:
     code = code_key("ridgeflow.study.steps.generation")
-    preset, usual, _ = _preset(entry["preset"])
+    preset, usual, _ = preset_facts(entry["preset"])
     impressions, seed = entry.get("impressions", usual), entry.get("seed", 0)
     scale = Scale(delta=entry.get("delta"), period=entry.get("period"))
     shards = []
@@ -106,18 +106,6 @@ def _generated(name: str, entry: Settings, settings: Settings) -> Database:
             Shard(keyed(f"{name}.{number}", label, astuple(scale)), scale, [], Recipe(label, *recipe))
         )
     return _database(name, shards, [], entry, settings)
-
-
-def _preset(typed: str) -> tuple[str, int, int]:
-    """Our spelling of the preset, its usual number of impressions, and the width of its prints."""
-
-    def look_up() -> tuple[str, int, int]:
-        from ridgeflow.synthesis.presets import PRESETS, preset_name  # loads numba
-
-        preset = PRESETS[preset_name(typed)]
-        return preset_name(typed), preset.impressions, preset.shape[1]
-
-    return remembered(keyed("preset-size", code_key("ridgeflow.synthesis.presets"), typed), look_up)
 
 
 def _folder(name: str, entry: Settings, settings: Settings) -> Database:
@@ -146,36 +134,6 @@ def _joined(
 ) -> Database:
     rows = sorted((row for one in sets for row in one.rows), key=lambda row: not is_extracted(row))
     return _database(name, [shard for one in sets for shard in one.shards], rows, entry, settings, nist4_set)
-
-
-def _transfer(name: str, train: Database, test: Database, entry: Settings, settings: Settings) -> Database:
-    """Features made with different δ do not compare, so both sides get the smaller, which fits both."""
-    if {(one.preset, one.seed) for one in train.recipes} & {(one.preset, one.seed) for one in test.recipes}:
-        raise InputError(
-            f"cannot train on {train.name!r} and test on {test.name!r}: with the same preset and seed "
-            "they have the same generated fingers. Give one of them another seed"
-        )
-    delta = entry.get("delta") or min(map(_delta, train.shards + test.shards))
-    shards = [
-        shard
-        if _delta(shard) == delta
-        else replace(
-            shard,
-            label=keyed(f"{name}.{shard.name}", shard.label, delta),
-            scale=replace(shard.scale, delta=delta),
-        )
-        for shard in train.shards + test.shards
-    ]
-    sheets = {f"{side.name}/{file}": one for side in (train, test) for file, one in side.sheets.items()}
-    different = entry.get("different_people", False)
-    one_sheet = len(set(sheets.values())) < len(sheets)
-    label = keyed(name, [shard.label for shard in shards], train.label, test.label, different, one_sheet)
-    subsets = _subsets(name, entry, test.rows)
-    return Database(label, shards, [], subsets, None, sheets, (train, test), different)
-
-
-def _delta(shard: Shard) -> float:
-    return shard.scale.delta or default_delta(_preset(shard.recipe.preset)[2] if shard.recipe else inf)
 
 
 def _full_path(text: str) -> Path:
