@@ -1,0 +1,32 @@
+import os
+import tempfile
+
+import pytest
+
+from ridgeflow import caches
+
+
+@pytest.fixture
+def homeless(tmp_path, monkeypatch):
+    """Gives the folder that such a user's cache should be. Not even root can write below a file."""
+    (tmp_path / "home").touch()
+    monkeypatch.setattr(caches, "user_cache_path", lambda: tmp_path / "home" / ".cache")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    return tmp_path / f"ridgeflow-cache-{os.getuid()}"
+
+
+def test_without_a_home_the_cache_is_private_and_lasts(homeless):
+    assert caches.cache_home.__wrapped__() == caches.cache_home.__wrapped__() == homeless
+    assert homeless.stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize("kind", ["open", "link", "file"])
+def test_a_folder_that_others_could_fill_is_not_used(kind, homeless, tmp_path):
+    if kind == "open":
+        homeless.mkdir()
+        homeless.chmod(0o777)
+    else:
+        homeless.symlink_to(tmp_path) if kind == "link" else homeless.touch(0o700)
+    chosen = caches.cache_home.__wrapped__()
+    assert chosen != homeless
+    assert chosen.stat().st_mode & 0o777 == 0o700
