@@ -4,12 +4,12 @@ from scipy import linalg
 
 from ridgeflow.errors import InputError
 from ridgeflow.retrieval.paper.bayes import USUAL_BETA, Bayes
-from ridgeflow.retrieval.paper.fisher import discriminants, usual_within_rank
+from ridgeflow.retrieval.paper.fisher import discriminants, published_within_rank
 from ridgeflow.retrieval.paper.imputation import imputed, overall_mean
 from ridgeflow.retrieval.paper.lists import list_length
 from ridgeflow.retrieval.paper.nearest import Nearest
 from ridgeflow.retrieval.paper.quadratic import Expanded, Factored, Gaussian
-from ridgeflow.retrieval.paper.tuning import Validation, choose_beta, true_ranks
+from ridgeflow.retrieval.paper.tuning import WITHIN_RANKS, Validation, choose_constants, true_ranks
 
 NAN = np.nan
 
@@ -64,8 +64,8 @@ def test_discriminants_solve_the_regularised_eigenproblem(rank):
 
 
 def test_table_3():
-    assert [usual_within_rank(prints) for prints in (1, 4)] == [1, 600]
-    assert usual_within_rank(6) > 816
+    assert [published_within_rank(prints) for prints in (1, 4)] == [1, 600]
+    assert published_within_rank(6) > 816
 
 
 @pytest.mark.parametrize("form", [Factored, Expanded])
@@ -153,14 +153,21 @@ def test_ties_and_nan_count_against_the_true_finger():
 def test_beta_is_chosen_by_the_validation_queries():
     # One finger varies much along feature 0, so a query far along it is its own only if h² is small.
     wide, narrow = np.zeros((2, 25, 816))
-    wide[:, 0], narrow[:, :2] = np.linspace(-3, 3, 25), (3, 0.5)
+    wide[:, 0], narrow[:, :2] = np.linspace(-3, 3, 25), (3, 0.05)
     query = np.zeros((1, 816))
     query[0, 0] = 3
-    model = Bayes({"wide": [wide], "narrow": [narrow]}, None)
-    assert model.with_beta(100).candidates(query, 0.5) == ["narrow"]
-    chosen = [choose_beta([Validation(model, query, [finger])]) for finger in ("wide", "narrow")]
-    assert [model.with_beta(beta).candidates(query, 0.5)[0] for beta in chosen] == ["wide", "narrow"]
-    assert choose_beta([]) == pytest.approx(USUAL_BETA)
+    fingers = {"wide": [wide], "narrow": [narrow]}
+    for finger in fingers:
+        beta, _ = choose_constants([Validation(fingers, query, [finger])], None)
+        assert Bayes(fingers, None, beta).candidates(query, 0.5) == [finger]
+    assert choose_constants([], 99) == (pytest.approx(USUAL_BETA), WITHIN_RANKS[0])
+
+
+def test_the_eigenvalue_is_chosen_by_the_validation_queries():
+    # With few samples, S_W misses most directions in which prints vary, and a small h_w² trusts those.
+    fingers, queries = make_fingers(30, prints=1, noise=1.2)
+    _, rank = choose_constants([Validation(fingers, queries, list(fingers))], 29, (817, 1))
+    assert rank == 1
 
 
 @pytest.mark.parametrize(

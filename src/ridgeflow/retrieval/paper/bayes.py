@@ -9,13 +9,13 @@ import numpy as np
 
 from ridgeflow.arrays import Floats
 from ridgeflow.errors import InputError
-from ridgeflow.retrieval.paper.fisher import discriminants, usual_within_rank
+from ridgeflow.retrieval.paper.fisher import discriminants, published_within_rank
 from ridgeflow.retrieval.paper.imputation import filled, imputed, overall_mean
 from ridgeflow.retrieval.paper.quadratic import Expanded, Factored, Gaussian, quadratic_form
 from ridgeflow.retrieval.paper.retriever import Fingers, Retriever, as_rows, stacked
 
 USUAL_DIMENSIONS = 99
-USUAL_BETA = 1.0
+USUAL_BETA = 0.1
 
 
 class Bayes(Retriever):
@@ -43,7 +43,7 @@ class Bayes(Retriever):
         if dimensions is not None:
             if len(rows) < 2:
                 raise InputError("discriminants need two fingers or more; dimensions=None needs only one")
-            rank = within_rank or usual_within_rank(sum(map(len, fingers.values())) / len(fingers))
+            rank = within_rank or published_within_rank(sum(map(len, fingers.values())) / len(fingers))
             self.axes = np.ascontiguousarray(discriminants(complete, dimensions, rank), np.float32)
         self.gaussians = [Gaussian.fit(self._projected(one)) for one in complete]
         self.fingers = list(rows)

@@ -7,16 +7,16 @@ from scipy import linalg
 
 from ridgeflow.arrays import Floats
 
-WITHIN_RANKS = {1: 1, 4: 600, 6: 817}
+PUBLISHED_RANKS = {1: 1, 4: 600, 6: 817}
 """Table III: genuine prints a finger → which eigenvalue is h_w², from the largest. Past the last it is 0."""
 FLOOR = 1e-7
 """The least h_w², as a share of the largest eigenvalue: a cell that no print has would make S_W singular."""
 FINGERS_AT_ONCE = 64
 
 
-def usual_within_rank(prints: float) -> int:
+def published_within_rank(prints: float) -> int:
     """Table III's choice, interpolated between its numbers of prints."""
-    return round(np.interp(prints, list(WITHIN_RANKS), list(WITHIN_RANKS.values())))
+    return round(np.interp(prints, list(PUBLISHED_RANKS), list(PUBLISHED_RANKS.values())))
 
 
 def discriminants(fingers: Sequence[Floats], dimensions: int, within_rank: int) -> Floats:

@@ -30,6 +30,6 @@ class Nearest(Retriever):
 def _masked(rows: Floats) -> tuple[Floats, Floats, Floats]:
     """The rows with zero for missing cells, each cell's sum of squares, and 1 for each cell that is known."""
     cells = rows.reshape(-1, DIRECTIONS, CELLS)
-    known = ~np.isnan(cells).any(axis=1, keepdims=True)
-    values = np.where(known, cells, np.float32(0))
-    return values.reshape(rows.shape), np.square(values).sum(axis=1), known[:, 0].astype(np.float32)
+    known = ~np.isnan(cells.sum(axis=1))
+    values = np.where(known[:, None], cells, np.float32(0))
+    return values.reshape(rows.shape), np.square(values).sum(axis=1), known.astype(np.float32)

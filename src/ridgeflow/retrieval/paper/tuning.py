@@ -1,4 +1,4 @@
-"""Where the true finger ranks, and the choice of h² by it."""
+"""Where the true finger ranks, and the choice of the two regularising constants by it."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -7,15 +7,17 @@ import numpy as np
 
 from ridgeflow.arrays import Floats, Integers
 from ridgeflow.retrieval.paper.bayes import USUAL_BETA, Bayes
+from ridgeflow.retrieval.paper.retriever import Fingers
 
-BETAS = 10 ** np.arange(-2, 2.5, 0.5)
+# Both are in order of preference. The first rank is the best on real pairs of rolled prints.
+WITHIN_RANKS = (20, 1, 200, 600)
+BETAS = sorted((10 ** (step / 2) for step in range(-5, 3)), key=lambda beta: abs(np.log(beta / USUAL_BETA)))
 
 
 class Validation(NamedTuple):
-    """Genuine prints that the model was not trained on, not even through artificial samples."""
-
-    model: Bayes
+    training: Fingers
     queries: Floats
+    """Genuine prints that are not among the training rows, not even through artificial samples."""
     fingers: Sequence[str]
     """Each query's own."""
 
@@ -27,15 +29,19 @@ def true_ranks(distances: Floats, enrolled: Sequence[str], fingers: Sequence[str
     return len(enrolled) - (distances > own[:, None]).sum(axis=1)
 
 
-def choose_beta(validations: Iterable[Validation]) -> float:
-    """The β with the lowest mean logarithm of the rank, which is steadier than the error at one rank.
+def choose_constants(
+    validations: Iterable[Validation], dimensions: int | None, within_ranks: Sequence[int] = WITHIN_RANKS
+) -> tuple[float, int]:
+    """`beta` and `within_rank` for `Bayes`; with no validation at all, the first of each.
 
-    Of equals, and so with no validation at all, it is the nearest to the usual β.
+    They give the lowest mean logarithm of the rank, which is steadier than the error at any one rank.
     """
-    betas = sorted(BETAS, key=lambda beta: abs(np.log(beta / USUAL_BETA)))
-    costs = np.zeros(len(betas))
-    for model, queries, fingers in validations:
-        for index, beta in enumerate(betas):
-            distances = model.with_beta(beta).distances(queries)
-            costs[index] += np.log(true_ranks(distances, model.fingers, fingers)).sum()
-    return float(betas[costs.argmin()])
+    within_ranks = within_ranks[:1] if dimensions is None else within_ranks
+    costs = {(beta, rank): 0.0 for rank in within_ranks for beta in BETAS}
+    for training, queries, fingers in validations:
+        for rank in within_ranks:
+            model = Bayes(training, dimensions, within_rank=rank)
+            for beta in BETAS:
+                distances = model.with_beta(beta).distances(queries)
+                costs[beta, rank] += np.log(true_ranks(distances, model.fingers, fingers)).sum()
+    return min(costs, key=costs.__getitem__)

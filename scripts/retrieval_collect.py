@@ -1,0 +1,9 @@
+"""Write the results of the retrieval study."""
+
+import sys
+
+from ridgeflow.experiments.steps.collection import collect
+
+sys.stderr = open(snakemake.log[0], "w")
+
+collect(snakemake.params.plan)

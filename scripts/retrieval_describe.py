@@ -1,0 +1,9 @@
+"""Describe one shard of a gallery for one family of retrievers."""
+
+import sys
+
+from ridgeflow.experiments.steps.descriptions import describe_shard
+
+sys.stderr = open(snakemake.log[0], "w")
+
+describe_shard(snakemake.params.shard, snakemake.output[0])

@@ -1,0 +1,79 @@
+"""Everything that the retrieval study will compute, worked out from the config."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import yaml
+
+from ridgeflow.experiments.galleries import open_galleries
+from ridgeflow.experiments.layout import RetrievalLayout
+from ridgeflow.experiments.parts import Gallery, Shard, Trial
+from ridgeflow.experiments.protocol import FAMILIES, TIMING, experiments_on
+from ridgeflow.study.databases.opening import even_ranges, file_state
+from ridgeflow.study.keys import code_key, keyed
+from ridgeflow.study.settings import Settings, check_against
+
+SHARD_SIZE = 1000
+
+
+@dataclass(frozen=True)
+class RetrievalPlan:
+    layout: RetrievalLayout
+    galleries: list[Gallery]
+    trials: dict[str, Trial]
+    """By label."""
+    notes: list[str]
+
+    @cached_property
+    def shards(self) -> dict[str, Shard]:
+        return {shard.label: shard for trial in self.trials.values() for shard in trial.shards}
+
+    @cached_property
+    def stamp(self) -> Path:
+        code = code_key("ridgeflow.experiments.steps.collection")
+        return self.layout.stamp(keyed("retrieval", code, list(self.trials), self.notes))
+
+    def descriptions(self, trial: Trial) -> list[Path]:
+        return [self.layout.descriptions(shard.label) for shard in trial.shards]
+
+    def outcomes(self) -> list[Path]:
+        return [self.layout.outcomes(label) for label in self.trials]
+
+
+def plan_retrieval(study: Settings) -> RetrievalPlan | None:
+    """From a study's checked settings; None if they have no `retrieval`. Raises `InputError`."""
+    if "retrieval" not in study:
+        return None
+    schema = yaml.safe_load(Path(__file__).with_name("settings.schema.yaml").read_bytes())
+    settings = check_against(schema, study["retrieval"], "config.retrieval")
+    galleries, notes = open_galleries(settings, study["databases"])
+    layout = RetrievalLayout(Path(study["output"]).expanduser())
+    layout.check_ours()
+    trials = [trial for gallery in galleries for family in FAMILIES for trial in _trials(gallery, family)]
+    # The paper has one timing table; ours is of the first of the largest galleries.
+    timed = [trial.gallery for trial in trials if trial.experiment == TIMING]
+    largest = max(timed, key=lambda gallery: len(gallery.prints), default=None)
+    wanted = {one.label: one for one in trials if one.experiment != TIMING or one.gallery is largest}
+    return RetrievalPlan(layout, galleries, wanted, notes)
+
+
+def _trials(gallery: Gallery, family: str) -> Iterator[Trial]:
+    shards = list(_shards(gallery, family))
+    code = code_key("ridgeflow.experiments.steps.trials")
+    for experiment, splits, methods in experiments_on(gallery):
+        if own := [method for method in methods if method in FAMILIES[family]]:
+            inputs = [shard.label for shard in shards], gallery.fingers
+            label = keyed(f"{experiment}.{gallery.name}.{family}", code, inputs, splits, own)
+            yield Trial(label, experiment, gallery, family, splits, own, shards)
+
+
+def _shards(gallery: Gallery, family: str) -> Iterator[Shard]:
+    code = code_key("ridgeflow.experiments.steps.descriptions", f"ridgeflow.experiments.families.{family}")
+    prints = gallery.prints + gallery.spare * (family == "paper")  # nothing else is tuned
+    for number, part in enumerate(even_ranges(len(prints), SHARD_SIZE)):
+        own = prints[part.start : part.stop]
+        files = [file_state(one.path) for one in own if one.path]
+        label = keyed(f"{gallery.name}.{family}.{number}", code, gallery.source, own, files)
+        yield Shard(label, family, gallery.source, own)

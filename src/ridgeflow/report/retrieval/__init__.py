@@ -1,0 +1,1 @@
+"""The report of the retrieval study, beside Leung and Leung's published figures."""

@@ -1,0 +1,76 @@
+"""Error against penetration: our versions of the paper's Figures 4 and 5."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.ticker import FormatStrFormatter
+
+from ridgeflow.experiments.protocol import COMPARED
+from ridgeflow.experiments.results import error_curve
+from ridgeflow.report.figures import OURS, STYLE, THEIRS, Chart, frame
+from ridgeflow.report.retrieval.galleries import METHODS, GalleryResults
+
+COLOURS = {
+    "nearest": "#7a828a",
+    "nearest_samples": "#d39b12",
+    "bayes_table_3": "#e89ab0",
+    "bayes_99": THEIRS,
+    "bayes_200": "#8e4fa8",
+    "bayes_816": "#0a8a5a",
+    "default": OURS,
+}
+DIMENSIONS = ("bayes_99", "bayes_200", "bayes_816", "default")
+MOST_PENETRATION = 0.3
+CURVE_POINTS = 150
+
+
+def method_chart(gallery: GalleryResults) -> Chart:
+    curves = {"-": {method: gallery.first_print(method) for method in COMPARED}}
+    note = f"{gallery.description} The first print is enrolled."
+    if not gallery.rolled:
+        curves["--"] = {method: gallery.queries(method=method, prints=4) for method in COMPARED}
+        note = f"{gallery.description} Solid: the first print is enrolled. Dashed: four prints are."
+    title = f"Figure 4. Error against penetration on {gallery.name} (Experiment 3)"
+    return penetration_chart(f"retrieval_figure_4_{gallery.name}", title, note, gallery.fingers, curves)
+
+
+def dimension_chart(gallery: GalleryResults) -> Chart:
+    curves = {"-": {method: gallery.first_print(method) for method in DIMENSIONS}}
+    title = f"Figure 5. Bayes in 99, 200 and 816 dimensions on {gallery.name} (Experiment 4)"
+    note = f"{gallery.description} The first print is enrolled."
+    return penetration_chart(f"retrieval_figure_5_{gallery.name}", title, note, gallery.fingers, curves)
+
+
+@rc_context(STYLE)
+def penetration_chart(
+    name: str,
+    title: str,
+    note: str,
+    fingers: int,
+    curves: Mapping[str, Mapping[str, pd.DataFrame]],
+) -> Chart:
+    """`curves` holds, for each line style, each method's queries. The legend names the solid ones."""
+    note = f"{note} Unanswered queries count as errors."
+    figure, axes = frame(title, note, height=2.8, left=0.65, right=1.9)
+    for style, methods in curves.items():
+        for method, queries in methods.items():
+            _draw(axes, queries, fingers, method, style)
+    axes.set(xscale="log", xlabel="Penetration (%)", ylabel="Retrieval error (%)", ylim=(0, None))
+    low, high = axes.get_xlim()
+    axes.set_xticks([tick for tick in (0.01, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30) if low <= tick <= high])
+    axes.xaxis.set_major_formatter(FormatStrFormatter("%g"))
+    axes.minorticks_off()
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1.02))
+    axes.grid()
+    return Chart(name, title, figure)
+
+
+def _draw(axes: Axes, queries: pd.DataFrame, fingers: int, method: str, style: str) -> None:
+    lengths = np.unique(np.geomspace(1, max(2, MOST_PENETRATION * fingers), CURVE_POINTS).round().astype(int))
+    label = METHODS[method] if style == "-" else None
+    axes.plot(
+        100 * lengths / fingers, 100 * error_curve(queries, lengths), style, c=COLOURS[method], label=label
+    )

@@ -1,0 +1,121 @@
+"""The tables of retrieval error: the paper's IV and V, the points of its curves, and later enrolment."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from ridgeflow.experiments.protocol import COMPARED, LATE_SHARE, VARIED_DATABASE
+from ridgeflow.report.retrieval.galleries import METHODS, GalleryResults
+from ridgeflow.report.retrieval.published import ERRORS, RANKS, REDUCTIONS
+from ridgeflow.report.table import Cell, Table, cells, grouped_header
+
+PENETRATIONS = (0.01, 0.05, 0.1, 0.2)
+PRINTS = (1, 4, 6)
+ENROLMENTS = {
+    "retrained_99": "99 dimensions, fully trained",
+    "appended_99": "99 dimensions, projection fixed",
+    "retrained_816": "No projection, fully trained",
+    "appended_816": "No projection, appended",
+}
+UNANSWERED = "A query with no answer, because it or its finger's enrolment was rejected, counts as an error."
+BESIDE = "The paper's figures, in italics, are from its own databases."
+
+
+def method_table(galleries: Sequence[GalleryResults]) -> Table:
+    rows, data = [], []
+    for gallery in galleries:
+        for place, rank in enumerate(RANKS):
+            found = {one: gallery.errors(gallery.queries(method=one, prints=4), rank) for one in COMPARED}
+            row = cells([gallery.name * (place == 0), str(rank)])
+            for method, errors in found.items():
+                published = _published(gallery, method, 4, place)
+                text = _percent(published)
+                if (gallery.like, method) in REDUCTIONS:
+                    text += f" (-{REDUCTIONS[gallery.like, method][place]}%)"
+                baseline = found["nearest"]["error"]
+                change = (
+                    f" ({errors['error'] / baseline - 1:+.1%})" if baseline and method != "nearest" else ""
+                )
+                row.append(gallery.cell(errors, change, text))
+                data.append(errors | {"method": method, "published_percent": published})
+            rows.append([*row, Cell(" / ".join(str(errors["unanswered"]) for errors in found.values()))])
+    header = cells(["Gallery", "Rank", *(METHODS[method] for method in COMPARED), "Unanswered"])
+    title = "Table IV. Retrieval error with four enrolled prints (Experiment 1)"
+    note = f"Over both splits of Table III. In brackets, the change from 1-NN. {UNANSWERED} {BESIDE}"
+    return Table("retrieval_table_4", title, note, [header], rows, pd.DataFrame(data))
+
+
+def prints_table(galleries: Sequence[GalleryResults]) -> Table:
+    rows, data = [], []
+    for gallery in (one for one in galleries if one.like == VARIED_DATABASE):
+        for method in COMPARED:
+            for place, rank in enumerate(RANKS):
+                first = place == 0
+                row = cells(
+                    [gallery.name * (first and method == COMPARED[0]), METHODS[method] * first, str(rank)]
+                )
+                found = [gallery.errors(gallery.queries(method=method, prints=one), rank) for one in PRINTS]
+                for prints, errors in zip(PRINTS, found, strict=True):
+                    published = _published(gallery, method, prints, place)
+                    row.append(gallery.cell(errors, published=_percent(published)))
+                    data.append(errors | {"method": method, "prints": prints, "published_percent": published})
+                rows.append([*row, Cell(" / ".join(str(errors["unanswered"]) for errors in found))])
+    labels = [("", heading) for heading in ("Gallery", "Method", "Rank")]
+    header = grouped_header([*labels, *(("Enrolled prints", str(one)) for one in PRINTS), ("", "Unanswered")])
+    title = "Table V. Retrieval error by the number of enrolled prints (Experiment 2)"
+    note = f"Over both splits of Table III. {UNANSWERED} {BESIDE}"
+    return Table("retrieval_table_5", title, note, header, rows, pd.DataFrame(data), labels=2)
+
+
+def penetration_table(galleries: Sequence[GalleryResults]) -> Table:
+    rows, data = [], []
+    for gallery in galleries:
+        lengths = [1, *(gallery.list_length(share) for share in PENETRATIONS)]
+        for method, title in METHODS.items():
+            if len(queries := gallery.first_print(method)):
+                found = [gallery.errors(queries, length) for length in lengths]
+                labels = cells([gallery.name * (method == COMPARED[0]), title])
+                rows.append([*labels, *map(gallery.cell, found), Cell(str(found[0]["unanswered"]))])
+                data += [errors | {"method": method} for errors in found]
+    labels_header = [("", heading) for heading in ("Gallery", "Method", "Rank 1")]
+    shares = [("Penetration", f"{share:.0%}") for share in PENETRATIONS]
+    header = grouped_header([*labels_header, *shares, ("", "Unanswered")])
+    title = "Retrieval error with the first print enrolled (Experiments 3 and 4)"
+    return Table("retrieval_penetration", title, UNANSWERED, header, rows, pd.DataFrame(data), labels=2)
+
+
+def enrolment_table(galleries: Sequence[GalleryResults]) -> Table:
+    rows, data = [], []
+    for gallery in galleries:
+        trials = {one["method"]: one for one in gallery.results.trials(gallery=gallery.name)}
+        if not (late := trials["appended_99"].get("late")):
+            continue
+        lengths = (1, gallery.list_length(0.05))
+        for place, (method, title) in enumerate(ENROLMENTS.items()):
+            queries, seconds = gallery.queries(method=method), trials[method]["enrol_seconds"]
+            parts = {"all": queries, "late": queries[queries["finger"].isin(late)]}
+            found = [
+                gallery.errors(part, length) | {"method": method, "fingers": name, "enrol_seconds": seconds}
+                for name, part in parts.items()
+                for length in lengths
+            ]
+            labels = cells([gallery.name * (place == 0), title])
+            rows.append([*labels, *map(gallery.cell, found), Cell(f"{1000 * seconds:,.1f}")])
+            data += found
+    groups = [(group, at) for group in ("All queries", "Late fingers' queries") for at in ("Rank 1", "At 5%")]
+    header = grouped_header([("", "Gallery"), ("", "Bayes"), *groups, ("", "CPU ms to add a finger")])
+    title = "Enrolling fingers without full retraining"
+    note = (
+        f"The last {LATE_SHARE:.0%} of the fingers are added one by one, or else all are trained together. "
+        f"Four prints are enrolled, or one rolled print, with the regularisation of Table III. {UNANSWERED}"
+    )
+    return Table("retrieval_enrolment", title, note, header, rows, pd.DataFrame(data), labels=2)
+
+
+def _published(gallery: GalleryResults, method: str, prints: int, place: int) -> float | None:
+    figures = ERRORS.get((gallery.like, method, prints))
+    return figures[place] if figures else None
+
+
+def _percent(published: float | None) -> str:
+    return "" if published is None else f"{published}%"

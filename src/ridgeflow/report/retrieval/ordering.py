@@ -1,0 +1,60 @@
+"""Whether the paper's order of methods at ranks 1 and 2 holds, with four enrolled prints."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ridgeflow.experiments.results import missed
+from ridgeflow.report.conclusions import FAILS, HOLDS, UNTESTABLE
+from ridgeflow.report.retrieval.galleries import FEWEST_FOR_RATES, GalleryResults
+from ridgeflow.report.statistics import sign_flip_p
+from ridgeflow.report.table import Columns, Table, listing
+
+CLAIMS = {
+    "Artificial samples lower the error of 1-NN.": ("nearest", "nearest_samples"),
+    "Bayes with four prints lowers it further, regularised as in Table III.": (
+        "nearest_samples",
+        "bayes_table_3",
+    ),
+    "It does so when both its constants are tuned.": ("nearest_samples", "bayes_99"),
+}
+"""The text → the method said to be worse, and the one said to be better."""
+RANKS = (1, 2)
+COLUMNS: Columns = {
+    "claim": ("Claim", str),
+    "gallery": ("Gallery", str),
+    "rank": ("Rank", str),
+    "verdict": ("Verdict", str),
+    "evidence": ("Evidence", str),
+}
+
+
+def ordering_table(galleries: Sequence[GalleryResults]) -> Table:
+    records = [
+        {"claim": claim, "gallery": gallery.name, "rank": rank} | _tried(gallery, methods, rank)
+        for claim, methods in CLAIMS.items()
+        for gallery in galleries
+        for rank in RANKS
+    ]
+    note = "A claim holds if the second method misses fewer queries. The exact paired test is by finger."
+    data = pd.DataFrame(records, columns=list(COLUMNS))
+    return listing("retrieval_ordering", "The paper's ordering", note, data, COLUMNS, labels=len(COLUMNS))
+
+
+def overall(verdicts: pd.Series) -> str:
+    """A claim holds if it does wherever it could be tested."""
+    return next((one for one in (FAILS, HOLDS) if one in set(verdicts)), UNTESTABLE)
+
+
+def _tried(gallery: GalleryResults, methods: tuple[str, str], rank: int) -> dict[str, str]:
+    queries = [gallery.queries(method=method, prints=4) for method in methods]
+    before, after = (missed(rows, rank).to_numpy(int) for rows in queries)
+    counts = f"misses go from {before.sum()} to {after.sum()} of {len(before)}"
+    if gallery.small:
+        return {"verdict": UNTESTABLE, "evidence": f"{counts}, with under {FEWEST_FOR_RATES} fingers"}
+    chance = sign_flip_p(before - after, np.unique(queries[0]["finger"], return_inverse=True)[1])
+    return {
+        "verdict": HOLDS if after.sum() < before.sum() else FAILS,
+        "evidence": f"{counts}, p = {chance:.2g}",
+    }

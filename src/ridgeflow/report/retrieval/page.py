@@ -1,0 +1,20 @@
+"""The retrieval study's own page, for a run that stops at the `retrieval` target."""
+
+from pathlib import Path
+
+from ridgeflow.errors import InputError
+from ridgeflow.experiments.layout import RetrievalLayout
+from ridgeflow.report.retrieval.section import retrieval_section
+from ridgeflow.report.writing import environment, write_files, write_text
+
+
+def write_retrieval_report(folder: str | Path) -> Path:
+    """Write the page, tables and figures under `retrieval/` in a study's folder. Returns the page."""
+    layout = RetrievalLayout(Path(folder))
+    if (section := retrieval_section(layout.root)) is None:
+        raise InputError(f"{folder} holds no finished retrieval study")
+    write_files(section.parts, layout.tables, layout.figures)
+    layout.figures.mkdir(exist_ok=True)  # small galleries have no figure
+    template = environment(layout.figures).get_template("retrieval_page.html")
+    write_text(layout.page, template.render(retrieval=section))
+    return layout.page
