@@ -9,6 +9,7 @@ from ridgeflow.report.conclusions import Conclusion, conclude
 from ridgeflow.report.figures import Chart
 from ridgeflow.report.own_methods import own_tables
 from ridgeflow.report.results import Results
+from ridgeflow.report.retrieval.section import RetrievalSection, retrieval_section
 from ridgeflow.report.table import Table
 from ridgeflow.study.run import Run
 
@@ -25,12 +26,15 @@ class Contents:
     """The parts about the whole run, by section."""
     sections: dict[str, dict[str, list[Part]]]
     """The parts about one database, by its name and then by section."""
+    retrieval: RetrievalSection | None
 
     @property
     def parts(self) -> Iterator[Part]:
         for sections in (*self.sections.values(), self.overall):
             for parts in sections.values():
                 yield from parts
+        if self.retrieval:
+            yield from self.retrieval.parts
 
     @property
     def notes(self) -> list[str]:
@@ -56,9 +60,8 @@ def gather(run: Run) -> Contents:
         "ensembles": [_with_scoring(table, run) for table in survey_tables.ensemble_tables(databases)],
         "time": [run_tables.step_table(run), figures.time_chart(run.table("timings"))],
     }
-    return Contents(
-        run, databases, conclude(databases), overall, {one.name: _parts(one) for one in databases}
-    )
+    sections = {one.name: _parts(one) for one in databases}
+    return Contents(run, databases, conclude(databases), overall, sections, retrieval_section(run.folder))
 
 
 def _parts(results: Results) -> dict[str, list[Part]]:
