@@ -7,11 +7,13 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import RidgeClassifier
 from sklearn.pipeline import make_pipeline
 
-from ridgeflow.catalogue import load_method
+from ridgeflow.catalogue import built_in_names, load_method
 from ridgeflow.errors import InputError
 from ridgeflow.learning import space, training
 from ridgeflow.learning.fold import predict_fold
 from ridgeflow.learning.knn import NearestNeighbours
+
+BRIEF_TRAINING = {"jain": {"passes": 2}, "nyongesa": {"steps": 10_000}}
 
 X, BLOB = make_blobs(700, centers=[[0, 0], [5, 0], [0, 5]], random_state=0)
 Y = np.array([0, 2, 4])[BLOB]
@@ -63,11 +65,12 @@ def test_bad_input_is_named(changes, message):
         run(NearestNeighbours(), **changes)
 
 
-def test_memory_is_far_below_a_square_matrix_when_none_fits(monkeypatch):
+@pytest.mark.parametrize("name", built_in_names("classifier"))
+def test_memory_is_far_below_a_square_matrix_when_none_fits(name, monkeypatch):
     monkeypatch.setattr(space, "GRAM_BYTES", 0)
     monkeypatch.setattr(training, "BATCH_PAIRS", 1)
-    x, y = make_blobs(6000, centers=3, random_state=0)
-    models = {name: load_method("classifier", name) for name in ("svm_puk", "5nn_hvdm", "5nn_euclidean")}
+    x, y = make_blobs(8000, centers=3, random_state=0)
+    models = {name: load_method("classifier", name, **BRIEF_TRAINING.get(name, {}))}
     predict_fold(models, x[:50], y[:50], x[:50], {}, 0)
     tracemalloc.start()
     predict_fold(models, x, y, x[:3000], {}, 0)

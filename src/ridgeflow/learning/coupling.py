@@ -1,11 +1,15 @@
 """Class probabilities from the outputs of one machine per pair of classes."""
 
+import math
+
 import numpy as np
 
 from ridgeflow.arrays import Floats, Integers
 from ridgeflow.compiled import kernel
 
 RIDGE = 1e-8
+INTERCEPT_RIDGE = 5e-13
+"""Only keeps Newton's steps defined."""
 NEWTON_STEPS = 100
 NEWTON_GAIN = 1e-10
 """Fitting ends when a step promises less than this fall in the loss."""
@@ -19,23 +23,38 @@ def fit_logistic(outputs: Floats, targets: Floats) -> tuple[float, float]:
     """Slope and intercept of the log odds that the target is +1 and not −1, by ridge logistic regression."""
     mean, spread = outputs.mean(), outputs.std()
     spread = spread if spread > 1e-9 else np.inf
-    signed = targets * np.stack([(outputs - mean) / spread, np.ones(len(outputs))])
-    penalty = np.diag([2 * RIDGE, 1e-12])
-    line, step, loss = np.zeros(2), np.zeros(2), np.inf
+    slope, intercept = _newton((outputs - mean) / spread, targets)
+    return slope / spread, intercept - slope * mean / spread
+
+
+@kernel
+def _newton(x: Floats, targets: Floats) -> tuple[float, float]:
+    """Newton's method, halving any step that raises the loss."""
+    slope = intercept = slope_step = intercept_step = 0.0
+    loss = np.inf
     for _ in range(NEWTON_STEPS):
-        trial = line - step
-        margins = trial @ signed
-        odds = np.exp(-np.abs(margins))
-        trial_loss = (np.log1p(odds) - np.minimum(margins, 0)).sum() + trial @ penalty @ trial / 2
-        if trial_loss > loss:
-            step /= 2
+        a, b = slope - slope_step, intercept - intercept_step
+        # The loss at the line a·x + b, and its first and second derivatives.
+        trial, d_a, d_b = RIDGE * a * a + INTERCEPT_RIDGE * b * b, 2 * RIDGE * a, 2 * INTERCEPT_RIDGE * b
+        d_aa, d_ab, d_bb = 2 * RIDGE, 0.0, 2 * INTERCEPT_RIDGE
+        for row in range(len(x)):
+            margin = targets[row] * (a * x[row] + b)
+            odds = math.exp(-abs(margin))
+            trial += math.log1p(odds) - min(margin, 0.0)
+            pull = targets[row] * (odds if margin > 0 else 1.0) / (1 + odds)
+            curvature = odds / ((1 + odds) * (1 + odds))
+            d_a, d_b = d_a - pull * x[row], d_b - pull
+            d_aa, d_ab, d_bb = d_aa + curvature * x[row] * x[row], d_ab + curvature * x[row], d_bb + curvature
+        if trial > loss:
+            slope_step, intercept_step = slope_step / 2, intercept_step / 2
             continue
-        line, loss = trial, trial_loss
-        gradient = penalty @ line - signed @ (np.where(margins > 0, odds, 1) / (1 + odds))
-        step = np.linalg.solve((signed * (odds / (1 + odds) ** 2)) @ signed.T + penalty, gradient)
-        if gradient @ step < NEWTON_GAIN:
+        slope, intercept, loss = a, b, trial
+        determinant = d_aa * d_bb - d_ab * d_ab
+        slope_step = (d_a * d_bb - d_b * d_ab) / determinant
+        intercept_step = (d_b * d_aa - d_a * d_ab) / determinant
+        if d_a * slope_step + d_b * intercept_step < NEWTON_GAIN:
             break
-    return line[0] / spread, line[1] - line[0] * mean / spread
+    return slope, intercept
 
 
 def couple(wins: Floats, pairs: Integers, sizes: Integers) -> Floats:
