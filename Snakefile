@@ -7,6 +7,7 @@ include: "workflow/rules/prints.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/results.smk"
 include: "workflow/rules/targets.smk"
+include: "workflow/rules/retrieval.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/ridgenet.smk"
 

@@ -11,6 +11,7 @@ report: "../report/workflow.rst"
 rule write_report:
     input:
         rules.summarise.output,
+        RETRIEVAL_RESULTS,
     output:
         report(str(REPORT.report_page), caption="../report/page.rst", category="Report"),
         report(
