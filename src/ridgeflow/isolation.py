@@ -1,30 +1,30 @@
-"""Runs a method's code in a process of its own, which nothing that the code does can outlive."""
+"""Runs a method's code in a process of its own, so that not even a segmentation fault ends the caller."""
 
 import faulthandler
+import gc
 import mmap
 import signal
 import sys
 import traceback
 from collections.abc import Callable
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
-
-from ridgeflow.errors import BrokenMethod, InputError
 
 Result = TypeVar("Result")
 Announce = Callable[[str], None]
 """Says what is being worked on, such as "on a.png", for the message if the process dies."""
+KILLED = "Killed"
 PLACE_BYTES = 1024
 LONGEST_MESSAGE = 600
 
 
 class Crash(Exception):
-    """The work raised an exception, exited or was killed. The message is one line."""
+    """The work raised an exception, exited or was killed. It reads "kind: detail", on one line."""
 
-    def __init__(self, message: str, is_bad_input: bool = False) -> None:
-        super().__init__(message)
-        self.is_bad_input = is_bad_input
+    def __init__(self, kind: str, detail: str) -> None:
+        super().__init__(f"{kind}: {detail}".strip())
+        self.kind, self.detail = kind, detail
 
 
 def isolated(work: Callable[[Announce], Result], with_traceback: bool = True) -> Result:
@@ -46,10 +46,11 @@ def isolated(work: Callable[[Announce], Result], with_traceback: bool = True) ->
             process.kill()
             raise
         process.join()
-        result, fault, is_bad_input = message or (None, _cause_of_death(process.exitcode or 0), False)
+        result, fault = message or (None, _cause_of_death(process.exitcode or 0))
         if fault:
+            kind, detail = fault
             where = place[:].rstrip(b"\0").decode(errors="replace")
-            raise Crash(f"{fault} ({where})" if where else fault, is_bad_input)
+            raise Crash(kind, f"{detail} ({where})".strip() if where else detail)
     return cast(Result, result)
 
 
@@ -59,24 +60,25 @@ def _serve(
     def announce(text: str) -> None:
         place[:] = text.encode(errors="replace")[:PLACE_BYTES].ljust(PLACE_BYTES, b"\0")
 
+    gc.freeze()  # collections would touch, and so copy, every object that the parent has imported
     if with_traceback:
         faulthandler.enable(sys.stderr)
     else:
         faulthandler.disable()
     try:
-        sender.send((work(announce), "", False))
+        sender.send((work(announce), None))
     except BaseException as error:
         if with_traceback:
             traceback.print_exc()
-        text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        is_bad_input = isinstance(error, InputError) and not isinstance(error, BrokenMethod)
-        line = " ".join(text.split()).removesuffix(":")[:LONGEST_MESSAGE]
-        sender.send((None, line or type(error).__name__, is_bad_input))
+        sender.send((None, (type(error).__name__, " ".join(str(error).split())[:LONGEST_MESSAGE])))
+    finally:
+        for worker in active_children():  # joblib keeps idle ones for minutes, and exiting would wait
+            worker.terminate()
 
 
-def _cause_of_death(status: int) -> str:
+def _cause_of_death(status: int) -> tuple[str, str]:
     if status >= 0:
-        return f"its process exited with status {status}"
+        return "Exit", f"its process ended with status {status}"
     if status == -signal.SIGKILL:
-        return "its process was killed, perhaps for lack of memory"
-    return f"its process died: {signal.strsignal(-status)}"
+        return KILLED, "perhaps for lack of memory"
+    return (signal.strsignal(-status) or "Signal").partition(":")[0], "its process died"

@@ -22,12 +22,14 @@ from ridgeflow.promises import CheckedFeatures
 from ridgeflow.ridgenet.inputs import network_input
 from ridgeflow.ridgenet.network import logits, shipped_weights
 from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.study.checksums import image_checksums
 from ridgeflow.study.databases.folders import default_sheet, read_folder
 from ridgeflow.study.databases.nist4 import has_nist4_layout, read_nist4
 from ridgeflow.study.databases.opening import WIDTH_SAMPLE
 from ridgeflow.study.display import LEFT_OUT_WORDS
+from ridgeflow.study.identities import group_prints
 from ridgeflow.study.parts import FIXED, LeftOut, Row
-from ridgeflow.study.steps.folds import group_prints, stratified_folds
+from ridgeflow.study.steps.folds import stratified_folds
 
 SURVEY_FOLDS, NETWORK_FOLDS = 5, 3
 MIN_PRINTS = 10
@@ -140,7 +142,9 @@ def _examples(rows: list[Row], dpi: float | None, encode: Callable[[Fingerprint]
             f"found {len(labels)} and {len(set(labels))}"
             + "".join(f"; {why}: {count}" for why, count in left_out.items())
         )
-    return Examples(np.array(inputs, np.float32), labels, group_prints(rows)[used], left_out)
+    checksums = image_checksums([row["path"] for row in rows])  # copies of a file stay in one fold
+    groups = group_prints([row | {"sha256": one} for row, one in zip(rows, checksums, strict=True)])
+    return Examples(np.array(inputs, np.float32), labels, groups[used], left_out)
 
 
 def _held_out(examples: Examples, folds: int, seed: int, fitted_without: Callable[[Mask], Floats]) -> Floats:

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from ridgeflow.catalogue import load_method
 from ridgeflow.contract.checks import Check, Maker
+from ridgeflow.errors import BrokenMethod
 from ridgeflow.isolation import Announce, Crash, isolated
 from ridgeflow.plugins.finding import Kind
 
@@ -35,5 +36,5 @@ def _fault(check: Check, make: Maker) -> str:
     try:
         isolated(run, with_traceback=False)
     except Crash as crash:
-        return str(crash)
+        return crash.detail if crash.kind == BrokenMethod.__name__ else str(crash)
     return ""

@@ -1,6 +1,7 @@
 """Builds a method from its definition: a class, an instance or a function."""
 
 from collections.abc import Callable, Collection, Mapping
+from copy import deepcopy
 from dataclasses import fields, replace
 from inspect import signature
 from typing import Any
@@ -39,10 +40,8 @@ def build_classifier(definition: Any, name: str, settings: Settings) -> Any:
         raise BrokenMethod(f"{name} is not a scikit-learn classifier: it has no {', '.join(missing)}")
     if is_maker:
         return model
-    from sklearn.base import clone
-
     _check_names(name, settings, model.get_params())
-    return clone(model).set_params(**settings)
+    return deepcopy(model).set_params(**settings)
 
 
 def _check_call(name: str, settings: Settings, function: Callable[..., Any], *arguments: Any) -> None:

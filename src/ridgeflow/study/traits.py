@@ -35,8 +35,8 @@ def traits_of(
     try:
         facts = remembered(keyed(f"{kind}-{name}", code, source_digest(__name__), variants), find_out)
     except Crash as crash:
-        if crash.is_bad_input:
-            raise InputError(str(crash)) from None
+        if crash.kind == InputError.__name__:
+            raise InputError(crash.detail) from None
         facts = [{"settings": settings} for settings in variants]
     return [Traits(**one) for one in facts]
 

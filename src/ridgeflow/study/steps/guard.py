@@ -4,15 +4,15 @@ The method's file is written all the same, holding only `failure`, so that the w
 beside it marks it as one that the next run must make again.
 """
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ridgeflow.catalogue import Catalogue
-from ridgeflow.isolation import Announce, Crash, isolated
+from ridgeflow.isolation import KILLED, Announce, Crash, isolated
 from ridgeflow.plugins.finding import Kind
 from ridgeflow.study.parts import Method
 from ridgeflow.study.storage import write_arrays
@@ -33,19 +33,27 @@ def run_guarded(work: Callable[[Outputs, Announce], None], outputs: Outputs) -> 
     Our methods go together, to share their work, and one by one only if that fails. A plugin always goes
     alone, so that it can change no other method's results.
     """
-    alone = dict(outputs)
     for path in outputs:
         forget_failure(path)
-    if len(ours := {path: method for path, method in outputs.items() if not method.origin}) > 1:
-        with suppress(Crash):
-            isolated(partial(work, ours))
-            alone = {path: method for path, method in outputs.items() if path not in ours}
-    for path, method in alone.items():
-        try:
-            isolated(partial(work, {path: method}))
-        except Crash as crash:
-            print(f"{method.name} failed: {crash}", file=sys.stderr, flush=True)
-            write_failure(path, str(crash))
+    ours = {path: method for path, method in outputs.items() if not method.origin}
+    done = ours if len(ours) > 1 and not _attempt(work, ours) else {}
+    for path, method in outputs.items():
+        if path not in done and (failure := _attempt(work, {path: method})):
+            print(f"{method.name} failed: {failure}", file=sys.stderr, flush=True)
+            write_failure(path, failure)
+
+
+def _attempt(work: Callable[[Outputs, Announce], None], outputs: Outputs) -> str:
+    """Why the work failed; empty if it did not."""
+    try:
+        isolated(partial(work, outputs))
+    except Crash as crash:
+        # A cluster tries a failed job again with more memory. A plugin might never have enough.
+        is_ours = not any(method.origin for method in outputs.values())
+        if crash.kind == KILLED and is_ours and "SLURM_JOB_ID" in os.environ:
+            raise
+        return str(crash)
+    return ""
 
 
 def write_failure(path: str | Path, message: str) -> None:
