@@ -40,7 +40,7 @@ class Prepared:
 
 def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
     """Raises `Rejected` unless the image shows one fingerprint. With no `dpi`, the ridges give the scale."""
-    pixels = _read(image) if isinstance(image, Source) else to_gray(np.asarray(image))
+    pixels = pixels_of(image)
     if dpi is None:
         fingerprint, dpi, period, rhythm = _at_measured_scale(pixels)
     else:
@@ -56,8 +56,10 @@ def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
     )
 
 
-def _read(source: Source) -> Gray:
-    source = resolved(source)
+def pixels_of(image: Source | Array) -> Gray:
+    if not isinstance(image, Source):
+        return to_gray(np.asarray(image))
+    source = resolved(image)
     if isinstance(source, FingerRecord) and source.position in SEVERAL_FINGERS:
         raise Rejected(SLAP)
     return read_image(source)

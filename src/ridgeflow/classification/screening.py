@@ -52,7 +52,7 @@ class Screened(NamedTuple):
 def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Screened:
     """Raises `Rejected` for anything but one fingerprint."""
     rhythm, normals = ridge_rhythm(fingerprint, period), ridge_normals(fingerprint).values
-    ridged = smooth(np.maximum(rhythm.values, LOWEST_RHYTHM)).real > RIDGED
+    ridged = ridged_blocks(fingerprint, period)
     region = tidied(ridged)
     area = np.count_nonzero(region) * (BLOCK / period) ** 2
     directions = normals[region & ridged] ** 2
@@ -75,6 +75,10 @@ def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Sc
     cleanness = np.clip(rhythm.values[region], 0, CLEAN_RHYTHM).mean() / CLEAN_RHYTHM
     quality = float(cleanness * min(1, area / FULL_AREA) ** 0.5)
     return Screened(rhythm.holding(filled_out(region)), quality, bool(area < SMALL_AREA) and not weak)
+
+
+def ridged_blocks(fingerprint: Fingerprint, period: float) -> Mask:
+    return smooth(np.maximum(ridge_rhythm(fingerprint, period).values, LOWEST_RHYTHM)).real > RIDGED
 
 
 def _several_fingers(ridged: Mask, marked: Mask) -> bool:
