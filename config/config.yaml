@@ -14,3 +14,11 @@ classifiers: all
 folds: 5
 seed: 0
 shard_size: 2000
+
+# Leung and Leung's retrieval experiments; ../docs/retrieval.md explains them. Remove the key to skip them.
+retrieval:
+  generated: {fvc2000_db2: 100, fvc2000_db3: 100, fvc2002_db1: 100, nist4: 1183} # fingers in each stand-in
+  galleries: # the folders of your copies of FVC; the NIST-4 folder above is used too
+    fvc2000_db2: {images: null}
+    fvc2000_db3: {images: null}
+    fvc2002_db1: {images: null}

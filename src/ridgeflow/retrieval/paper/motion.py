@@ -26,10 +26,12 @@ USED = squares(1, REACH).labels < CELLS
 """[row, column]: which squares of the grid are cells."""
 STRIDE = 4
 """Pixels between the places at which the print is filtered."""
-PROBE_SPACING = 5
+PROBE_SPACING = 6.5
 """At most this many pixels between the places at which a cell reads the responses."""
 VARIANCE_SIGMA = 2.0
 """Pixels: enough smoothing that the squared grey levels no longer ripple with the ridges."""
+LEAST_VARIANCE = 400
+"""A flatter cell is not made stronger still, or its gain would spill into its neighbours' responses."""
 # A map's channels are the filters' powers, then these two. Sixteen fill whole vector registers.
 VARIANCE, FOREGROUND, CHANNELS = DIRECTIONS, DIRECTIONS + 1, 16
 
@@ -47,17 +49,28 @@ def moved_features(registered: Registered, grid: Grid, motions: Sequence[Motion]
     """[motion, feature], with NaN for the cells that are missing."""
     probes = ceil(grid.cell / PROBE_SPACING)
     offsets = grid.cell * ((np.arange(SIDE * probes) + 0.5) / probes - SIDE / 2)
-    right, down, steps = np.array(motions).T[..., None]
-    across, below = offsets + right, offsets + grid.drop + down
-    maps = _response_maps(registered, reach=np.hypot(np.abs(across).max(), np.abs(below).max()))
+    farthest = offsets[-1] + max(np.hypot(one.right, grid.drop + one.down) for one in motions)
+    maps = _response_maps(registered, reach=np.hypot(farthest, farthest))
     row, column = maps.cell(registered.point.x, registered.point.y)
-    turns, blur = steps.ravel() * np.pi / DIRECTIONS, _blur(grid.cell, probes, registered.period)
-    means = _cell_means(maps.values, column, row, across / STRIDE, below / STRIDE, turns, blur)[:, USED]
+    blur = _blur(grid.cell, probes, registered.period)
+    rows = []
+    for right, down, steps in motions:
+        across, below = (offsets + right) / STRIDE, (offsets + grid.drop + down) / STRIDE
+        read = _read_probes(maps.values, column, row, across, below, steps * np.pi / DIRECTIONS)
+        rows.append(np.roll(_spreads(read, blur), -steps, axis=0).ravel())
+    return np.array(rows)
 
-    filters = (np.arange(DIRECTIONS) + steps) % DIRECTIONS
-    spreads = np.sqrt(np.take_along_axis(means, filters[:, None], axis=2) / 2)
-    spreads[means[..., FOREGROUND] < MIN_FOREGROUND] = np.nan
-    return spreads.transpose(0, 2, 1).reshape(len(motions), -1)
+
+def _spreads(read: Floats, blur: Floats) -> Floats:
+    """[filter, cell], as if each cell had been normalised before the filtering.
+
+    A filter's response then grows with the mean gain under its window.
+    """
+    plain = _cell_means(read, np.ones(read.shape[:2], np.float32))
+    gains = USED * SECTOR_SPREAD / np.sqrt(np.maximum(plain[..., VARIANCE], LEAST_VARIANCE))
+    powers = _cell_means(read, np.square(blur @ gains @ blur.T, dtype=np.float32))[USED, :DIRECTIONS]
+    powers[plain[USED, FOREGROUND] < MIN_FOREGROUND] = np.nan
+    return np.sqrt(powers.T / 2)
 
 
 def _response_maps(registered: Registered, reach: float) -> BlockMap:
@@ -87,59 +100,41 @@ def _blur(cell: int, probes: int, period: float) -> Floats:
 
 
 @kernel
-def _cell_means(
-    maps: Floats, column: float, row: float, across: Floats, down: Floats, turns: Floats, blur: Floats
-) -> Floats:
-    """[motion, row, column, channel]. Lengths are in the maps' blocks, and `across` and `down` are offsets.
-
-    The powers are those of an image whose cells were normalised first: a filter's response grows with the
-    mean gain under its window.
-    """
-    count = len(blur)
-    probes = count // SIDE
-    means = np.zeros((len(turns), SIDE, SIDE, CHANNELS), np.float32)
-    read = np.empty((count, count, CHANNELS), np.float32)
-    for motion in range(len(turns)):
-        _read_probes(maps, column, row, across[motion], down[motion], turns[motion], read)
-        plain = np.zeros((SIDE, SIDE, 2))
-        for i in range(count):
-            for j in range(count):
-                plain[i // probes, j // probes, 0] += read[i, j, VARIANCE] / probes**2
-                plain[i // probes, j // probes, 1] += read[i, j, FOREGROUND] / probes**2
-        gains = np.zeros((SIDE, count))
-        for a in range(SIDE):
-            for b in range(SIDE):
-                if USED[a, b] and plain[a, b, 0] > 1e-6:
-                    for j in range(count):
-                        gains[a, j] += SECTOR_SPREAD / np.sqrt(plain[a, b, 0]) * blur[j, b]
-        for i in range(count):
-            for j in range(count):
-                gain = 0.0
-                for a in range(SIDE):
-                    gain += blur[i, a] * gains[a, j]
-                weight, total = np.float32((gain / probes) ** 2), means[motion, i // probes, j // probes]
-                for channel in range(CHANNELS):
-                    total[channel] += weight * read[i, j, channel]
-        for a in range(SIDE):
-            for b in range(SIDE):
-                means[motion, a, b, FOREGROUND] = plain[a, b, 1]
-    return means
-
-
-@kernel
 def _read_probes(
-    maps: Floats, column: float, row: float, across: Floats, down: Floats, turn: float, read: Floats
-) -> None:
-    """Bilinear values of the maps on a turned lattice, and zero off them."""
+    maps: Floats, column: float, row: float, across: Floats, down: Floats, turn: float
+) -> Floats:
+    """Bilinear values of the maps on a turned lattice, and zero off them. Lengths are in the maps' blocks."""
     rows, columns = maps.shape[:2]
     cos, sin = np.cos(turn), np.sin(turn)
+    read = np.zeros((len(down), len(across), CHANNELS), np.float32)
     for i in range(len(down)):
         for j in range(len(across)):
             x, y = column + cos * across[j] + sin * down[i], row - sin * across[j] + cos * down[i]
-            inside = np.float32(-0.5 <= x <= columns - 0.5 and -0.5 <= y <= rows - 0.5)
-            left, top = int(min(max(x, 0), columns - 2)), int(min(max(y, 0), rows - 2))
-            right, low = np.float32(min(max(x - left, 0), 1)), np.float32(min(max(y - top, 0), 1))
-            a, b, c, d = maps[top, left], maps[top, left + 1], maps[top + 1, left], maps[top + 1, left + 1]
+            if -0.5 <= x <= columns - 0.5 and -0.5 <= y <= rows - 0.5:
+                x, y = min(max(x, 0), columns - 1.001), min(max(y, 0), rows - 1.001)
+                left, top, right, bottom = np.uintp(x), np.uintp(y), np.uintp(x + 1), np.uintp(y + 1)
+                along, low = np.float32(x - left), np.float32(y - top)
+                for k in range(maps.shape[2]):
+                    upper = maps[top, left, k] + along * (maps[top, right, k] - maps[top, left, k])
+                    lower = maps[bottom, left, k] + along * (maps[bottom, right, k] - maps[bottom, left, k])
+                    read[i, j, k] = upper + low * (lower - upper)
+    return read
+
+
+@kernel
+def _cell_means(read: Floats, weights: Floats) -> Floats:
+    """[row, column, channel]: the mean of each square's probes, each times its weight."""
+    probes = len(read) // SIDE
+    means = np.empty((SIDE, SIDE, CHANNELS), np.float32)
+    line = np.empty(read.shape[1:], np.float32)
+    for row in range(SIDE):
+        line[:] = 0
+        for i in range(row * probes, (row + 1) * probes):
+            for j in range(len(line)):
+                weight = weights[i, j]
+                for k in range(CHANNELS):
+                    line[j, k] += weight * read[i, j, k]
+        for column in range(SIDE):
             for k in range(CHANNELS):
-                upper, lower = a[k] + right * (b[k] - a[k]), c[k] + right * (d[k] - c[k])
-                read[i, j, k] = inside * (upper + low * (lower - upper))
+                means[row, column, k] = line[column * probes : (column + 1) * probes, k].sum() / probes**2
+    return means

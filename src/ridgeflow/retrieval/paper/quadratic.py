@@ -65,8 +65,8 @@ class Expanded:
         size = len(gaussians[0].mean)
         rows, columns = np.triu_indices(size + 1)
         times = np.where(rows == columns, 1, 2)
-        self._coefficients = np.empty((len(gaussians), len(rows)), np.float32)
-        for coefficients, one in zip(self._coefficients, gaussians, strict=True):
+        self._coefficients = np.empty((len(rows), len(gaussians)), np.float32)
+        for coefficients, one in zip(self._coefficients.T, gaussians, strict=True):
             # With a 1 appended to x, the mean is one more column and the constant is the corner.
             centring = np.column_stack([np.eye(size), -one.mean])
             explained = one.explaining(ridge) @ centring
@@ -75,7 +75,7 @@ class Expanded:
             coefficients[:] = times * form[rows, columns]
 
     def distances(self, points: Floats) -> Floats:
-        return _monomials(points) @ self._coefficients.T
+        return _monomials(points) @ self._coefficients
 
 
 def quadratic_form(gaussians: Sequence[Gaussian], ridge: float) -> Factored | Expanded:

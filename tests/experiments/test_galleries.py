@@ -1,0 +1,129 @@
+from collections import Counter
+
+import pytest
+import yaml
+
+from ridgeflow.errors import InputError
+from ridgeflow.experiments.generated import STAND_INS, generate
+from ridgeflow.experiments.parts import Print
+from ridgeflow.experiments.plan import plan_retrieval
+from ridgeflow.experiments.protocol import splits
+from ridgeflow.experiments.subset import natural_subset
+from ridgeflow.study.launch import workflow_folder
+from ridgeflow.synthesis.prints import class_cycle
+
+
+@pytest.fixture
+def plan(tmp_path):
+    def make(databases=None, **settings):
+        return plan_retrieval(
+            {"output": tmp_path / "out", "databases": databases or {}, "retrieval": settings}
+        )
+
+    return make
+
+
+def touch(folder, names):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        (folder / name).touch()
+    return str(folder)
+
+
+def fvc_names(fingers, impressions=8):
+    return [f"{finger}_{one + 1}.tif" for finger in fingers for one in range(impressions)]
+
+
+def nist4_copy(folder, classes, impressions="fs"):
+    for number, letters in enumerate(classes, 1):
+        for stem in (f"{impression}{number:04d}_01" for impression in impressions):
+            touch(folder / "png_txt" / "figs_0", [f"{stem}.png"])
+            label = f"Gender: M\nClass: {letters[0]}\nHistory: {stem}.pct {letters} a0591.pct\n"
+            (folder / "png_txt" / "figs_0" / f"{stem}.txt").write_text(label)
+    return str(folder)
+
+
+def test_retrieval_runs_only_where_the_config_asks():
+    configs = workflow_folder() / "config"
+    assert plan_retrieval(yaml.safe_load((configs / "demo.yaml").read_bytes())) is None
+    assert "retrieval" in yaml.safe_load((configs / "config.yaml").read_bytes())
+
+
+def test_the_default_galleries_have_the_papers_sizes_and_cells(plan):
+    found = [(len(one.fingers), len(one.prints), one.source.grid) for one in plan().galleries]
+    sizes = [(fingers, prints, grid.cell, grid.drop) for fingers, prints, grid in found]
+    assert sizes == [(100, 800, 15, 0), (100, 800, 25, 0), (100, 800, 17, 0), (1183, 2366, 39, 40)]
+    assert not any(
+        {one.finger for one in gallery.spare} & set(gallery.fingers) for gallery in plan().galleries
+    )
+
+
+def test_the_generated_galleries_have_the_papers_frames_and_classes():
+    frames = [generate(like, 0, Print("1", 1)).shape[::-1] for like in STAND_INS]
+    assert frames == [(256, 364), (448, 478), (388, 374), (512, 480)]
+    classes = Counter(class_cycle(STAND_INS["nist4"].population.class_counts)[:1183])
+    assert [classes[label] for label in range(5)] == [44, 34, 400, 375, 330]
+
+
+def test_table_3():
+    names = [[split.name for split in splits(prints)] for prints in (1, 4, 6)]
+    assert names == [["1/2-8", "8/1-7"], ["1-4/5-8", "5-8/1-4"], ["1-6/7-8", "3-8/1-2"]]
+
+
+def test_an_fvc_folder_as_it_ships(plan, tmp_path):
+    folder = touch(tmp_path / "Dbs" / "Db2_a", [*fvc_names([1, 2, 10]), *fvc_names([3], 7), "Thumbs.db"])
+    made = plan(generated={}, galleries={"FVC2000_DB2": {"images": folder}, "unset": {"images": None}})
+    (gallery,) = made.galleries
+    assert gallery.fingers == ["1", "2", "10"] and gallery.source.grid.cell == 15
+    assert "7 of the 31 images" in made.notes[0]
+
+
+def test_the_studys_copy_of_nist4_serves(plan, tmp_path):
+    folder = nist4_copy(tmp_path / "sd04", ["T"] * 33 + ["TA", "TL", "L"])
+    (gallery,) = plan({"nist4": {"nist4": folder}}, generated={}).galleries
+    assert len(gallery.fingers) == 35 and {one.finger for one in gallery.spare} == {"0035"}
+    assert [one.path[-12:] for one in gallery.prints[:2]] == ["f0001_01.png", "s0001_01.png"]
+
+
+def test_a_copy_of_nist4_with_no_pairs_is_left_out(plan, tmp_path):
+    made = plan({"nist4": {"nist4": nist4_copy(tmp_path / "sd04", "LLLL", "f")}})
+    assert len(made.galleries) == 4 and "0 fingers" in made.notes[0]
+
+
+def test_the_natural_subset_of_a_whole_copy():
+    classes = {f"{number:04d}": "ATLRW"[number % 5] for number in range(2000)}
+    subset = natural_subset(classes)
+    assert len(subset) == 1183 and "0215" in subset and "0220" not in subset
+
+
+def test_only_what_a_changed_image_touches_gets_a_new_name(plan, tmp_path):
+    galleries = {"fvc2002_db1": {"images": touch(tmp_path / "db", fvc_names([1, 2, 3]))}}
+    before = plan(galleries=galleries)
+    (tmp_path / "db" / "2_5.tif").write_text("edited")
+    after = plan(galleries=galleries)
+    assert {after.trials[label].gallery.name for label in after.trials.keys() - before.trials} == {
+        "fvc2002_db1"
+    }
+    assert before.stamp != after.stamp
+
+
+@pytest.mark.parametrize(
+    ("entry", "names", "message"),
+    [
+        ({}, fvc_names([1, 2, 3]), "set `like`"),
+        ({"like": "fvc2000_db2", "cell": 2}, fvc_names([1, 2, 3]), "cell must be"),
+        ({"like": "fvc2000_db2", "cells": 20}, fvc_names([1, 2, 3]), "did you mean 'cell'"),
+        ({"like": "fvc2000_db2"}, fvc_names([1, 2, 3], 7), "1_1 to 1_8"),
+        ({"like": "nist4"}, fvc_names([1, 2, 3]), "f0001_01"),
+        ({"like": "fvc2000_db2"}, ["1_1.tif", "1_1.png"], "one database"),
+    ],
+)
+def test_a_bad_gallery_is_named(plan, tmp_path, entry, names, message):
+    with pytest.raises(InputError, match=message):
+        plan(galleries={"mine": {"images": touch(tmp_path / "db", names)} | entry})
+
+
+def test_files_of_the_users_own_are_not_overwritten(plan, tmp_path):
+    touch(tmp_path / "out" / "retrieval", ["ranks.csv"])
+    with pytest.raises(InputError, match="would be overwritten"):
+        plan()
