@@ -10,12 +10,13 @@ from importlib import import_module
 
 from ridgeflow.errors import InputError
 
-COMMANDS = ("classify", "show", "train", "study", "check", "synthesize")
+COMMANDS = ("classify", "show", "train", "enrol", "search", "list", "remove", "study", "check", "synthesize")
+DESCRIPTION = "An open workbench for fingerprint classification and retrieval."
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    parser = ArgumentParser("ridgeflow", description="An open workbench for fingerprint classification.")
+    parser = ArgumentParser("ridgeflow", description=DESCRIPTION)
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in COMMANDS:

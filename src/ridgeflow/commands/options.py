@@ -1,5 +1,6 @@
-"""Options that `classify`, `show` and `train` share."""
+"""Options that several commands share."""
 
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -10,6 +11,23 @@ def add_dpi(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--dpi", type=float, metavar="N", help="the resolution (default: from the ridge spacing)"
     )
+
+
+def add_true_dpi(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--dpi",
+        type=float,
+        metavar="N",
+        help="the resolution (default: 500 or the gallery's, if the ridges agree)",
+    )
+
+
+def add_gallery(parser: ArgumentParser) -> None:
+    parser.add_argument("gallery", type=Path, metavar="GALLERY", help="the gallery's file")
+
+
+def add_cores(parser: ArgumentParser) -> None:
+    parser.add_argument("--cores", type=int, default=os.cpu_count() or 1, metavar="N", help="(default: all)")
 
 
 def add_verdict_options(parser: ArgumentParser) -> None:

@@ -1,0 +1,60 @@
+"""Add prints to a gallery, which is made if there is none."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+
+from ridgeflow.commands.options import add_cores, add_gallery, add_true_dpi
+from ridgeflow.commands.output import print_bytes
+from ridgeflow.errors import InputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_gallery(parser)
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="IMAGES", help="images, ANSI/NIST transactions, or folders of them")
+    add(
+        "--labels",
+        type=Path,
+        metavar="SHEET",
+        help="with a finger column (default: labels.csv, or the names)",
+    )
+    add("--finger", metavar="NAME", help="all the images show this one finger")
+    add(
+        "--prefix",
+        default="",
+        metavar="TEXT",
+        help="put before each finger's name, to keep collections apart",
+    )
+    add("--join", action="store_true", help="a number in a file's name means the same finger in every folder")
+    add_true_dpi(parser)
+    add_cores(parser)
+
+
+def run(arguments: Namespace) -> None:
+    from ridgeflow.gallery.gallery import Gallery
+    from ridgeflow.gallery.records import REJECTED
+    from ridgeflow.gallery.rows import OUTCOME_HEADER, outcome_lines
+
+    header = [OUTCOME_HEADER]
+
+    def acknowledge(outcomes: list) -> None:
+        print_bytes((header.pop() if header else b"") + outcome_lines(outcomes))
+
+    outcomes = Gallery(arguments.gallery).enrol_files(
+        arguments.paths,
+        arguments.labels,
+        arguments.dpi,
+        finger=arguments.finger,
+        prefix=arguments.prefix,
+        join=arguments.join,
+        cores=arguments.cores,
+        on_stored=acknowledge,
+    )
+    fingers = {outcome.finger for outcome in outcomes if outcome.status != REJECTED}
+    if not fingers:
+        raise InputError(f"no print was enrolled. {outcomes[0].path}: {outcomes[0].reason}")
+    counts = Counter(outcome.status for outcome in outcomes)
+    tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    print(f"{arguments.gallery}: {tally}. Fingers among them: {len(fingers)}", file=sys.stderr)

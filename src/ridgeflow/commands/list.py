@@ -1,0 +1,19 @@
+"""List a gallery's fingers."""
+
+from argparse import ArgumentParser, Namespace
+
+from ridgeflow.commands.options import add_gallery
+from ridgeflow.commands.output import print_bytes
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_gallery(parser)
+    parser.add_argument("--prints", action="store_true", help="a row for each print, with its path and dpi")
+
+
+def run(arguments: Namespace) -> None:
+    from ridgeflow.gallery.gallery import Gallery
+    from ridgeflow.gallery.rows import finger_table, print_table
+
+    gallery = Gallery(arguments.gallery)
+    print_bytes(print_table(gallery.prints()) if arguments.prints else finger_table(gallery.fingers()))

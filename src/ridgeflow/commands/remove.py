@@ -1,0 +1,17 @@
+"""Erase fingers from a gallery, with all their prints."""
+
+from argparse import ArgumentParser, Namespace
+
+from ridgeflow.commands.options import add_gallery
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_gallery(parser)
+    parser.add_argument("fingers", nargs="+", metavar="FINGER", help="their names")
+
+
+def run(arguments: Namespace) -> None:
+    from ridgeflow.gallery.gallery import Gallery
+
+    prints = Gallery(arguments.gallery).remove(*arguments.fingers)
+    print(f"Erased from {arguments.gallery}. Fingers: {len(set(arguments.fingers))}, prints: {prints}")

@@ -1,0 +1,136 @@
+"""A gallery's SQLite file: its format, and transactions on it. docs/gallery.md describes the tables.
+
+Every transaction has a connection of its own. That costs a fraction of a millisecond, and leaves nothing to
+close, to share between threads, or to carry into a forked process.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from ridgeflow.errors import InputError
+from ridgeflow.retrieval.template import TEMPLATE_VERSION
+
+APPLICATION_ID = int.from_bytes(b"RfGa")
+FORMAT_VERSION = 1
+OWNER_ONLY = 0o600
+"""SQLite gives its journal the permissions of the file."""
+PATIENCE = 120
+"""Seconds to wait for another process, which may be rewriting a large gallery."""
+
+SCHEMA = (
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+    """CREATE TABLE gallery (
+        template_version INTEGER NOT NULL, revision BLOB NOT NULL,
+        removals INTEGER NOT NULL, erasures INTEGER NOT NULL)""",
+    f"INSERT INTO gallery VALUES ({TEMPLATE_VERSION}, randomblob(16), 0, 0)",
+    """CREATE TABLE prints (
+        id INTEGER PRIMARY KEY, finger TEXT NOT NULL, person TEXT NOT NULL, path TEXT NOT NULL,
+        digest BLOB NOT NULL UNIQUE, dpi REAL NOT NULL, signature BLOB NOT NULL)""",
+    "CREATE INDEX prints_by_finger ON prints (finger)",
+    "CREATE INDEX prints_by_dpi ON prints (dpi)",
+    # Apart, so that opening a gallery reads only the signatures.
+    """CREATE TABLE details (
+        id INTEGER PRIMARY KEY REFERENCES prints ON DELETE CASCADE, details BLOB NOT NULL)""",
+)
+WRITER_SETTINGS = (
+    "synchronous = EXTRA",  # A commit outlasts a power cut.
+    "page_size = 8192",  # Several prints' details fit a page.
+    "secure_delete = ON",
+    "foreign_keys = ON",
+    "temp_store = MEMORY",  # No copy of the templates goes to another disk.
+)
+# Faults of the machine rather than of the file.
+SYSTEM_FAULTS = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_READONLY,
+}
+PRIMARY_CODE = 0xFF
+
+
+class NoGallery(InputError):
+    """There is no file, or an empty one, as a kill before the first commit leaves it."""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """All that is read comes from one moment. Writers wait until the block ends."""
+    with _connected(path) as connection:
+        connection.execute("BEGIN")
+        if _is_blank(path, connection):
+            raise NoGallery(f"there is no gallery at {path}: the file is empty")
+        yield connection
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """Stores all that the block writes, or nothing. Makes the gallery if there is none."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # Another writer was quicker.
+            path.touch(OWNER_ONLY, exist_ok=False)
+    if _is_empty(path):
+        path.chmod(OWNER_ONLY)
+    with _connected(path, WRITER_SETTINGS) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        if _is_blank(path, connection):
+            for statement in SCHEMA:
+                connection.execute(statement)
+        yield connection
+        if connection.total_changes:
+            connection.execute("UPDATE gallery SET revision = randomblob(16)")
+        connection.execute("COMMIT")
+
+
+def rewrite(path: Path) -> None:
+    """Leaves no trace of deleted rows. `secure_delete` misses the copies that rows leave as they move."""
+    with _connected(path, WRITER_SETTINGS) as connection:
+        connection.execute("VACUUM")
+
+
+def damaged(path: Path, sign: object) -> InputError:
+    return InputError(f"the gallery {path} is damaged ({sign}); restore a copy, or enrol into a new one")
+
+
+@contextmanager
+def _connected(path: Path, settings: tuple[str, ...] = ()) -> Iterator[sqlite3.Connection]:
+    if not path.exists():
+        raise NoGallery(f"there is no gallery at {path}")
+    if not path.is_file():
+        raise InputError(f"{path} is not a gallery: a gallery is one file, and is named first")
+    try:
+        address = f"{path.absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(address, PATIENCE, isolation_level=None, uri=True)) as connection:
+            for setting in ("trusted_schema = OFF", *settings):
+                connection.execute(f"PRAGMA {setting}")
+            yield connection
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0) & PRIMARY_CODE
+        if code in SYSTEM_FAULTS:
+            raise OSError(f"cannot use the gallery {path}: {error}") from error
+        raise _foreign(path) if code == sqlite3.SQLITE_NOTADB else damaged(path, error) from error
+
+
+def _is_blank(path: Path, connection: sqlite3.Connection) -> bool:
+    """Raises `InputError` for anything but an empty file or a gallery that this release can read."""
+    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        if _is_empty(path):
+            return True
+        raise _foreign(path)
+    if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
+        raise InputError(f"the gallery {path} has format version {version}: upgrade ridgeflow to open it")
+    return False
+
+
+def _is_empty(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size == 0
+
+
+def _foreign(path: Path) -> InputError:
+    return InputError(f"{path} is not a ridgeflow gallery, and was left as it is")

@@ -1,0 +1,69 @@
+"""What a process does with a chunk of files, for an enrolment or a search."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ridgeflow.arrays import Array
+from ridgeflow.classification.preparation import pixels_of
+from ridgeflow.errors import Rejected
+from ridgeflow.gallery.intake import digest_of, template_of
+from ridgeflow.gallery.records import PRESENT, REJECTED, Answer, Candidate, Label, Labels, Outcome, Print
+from ridgeflow.gallery.store import Store
+from ridgeflow.image.finding import named_images
+from ridgeflow.image.reading import Source
+
+NO_FINGER = "no finger: neither a sheet nor its name gives one"
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """Makes prints ready to be stored. It only reads the gallery."""
+
+    store: Store
+    dpi: float | None
+    resolutions: Sequence[float]
+    labels: Labels
+
+    def of_image(self, image: Source | Array, path: str, label: Label) -> Print | Outcome:
+        pixels = pixels_of(image)
+        digest = digest_of(pixels)
+        if self.store.has(digest, label.finger, self.dpi):
+            return Outcome(path, PRESENT, label.finger)
+        template, dpi = template_of(pixels, self.dpi, self.resolutions)
+        return Print(path, label, digest, dpi, template)
+
+    def of_files(self, files: list[str]) -> list[Print | Outcome]:
+        results: list[Print | Outcome] = []
+        for name, source in (image for file in files for image in named_images(file)):
+            try:
+                if name not in self.labels:
+                    pixels_of(source)  # That it is unreadable says more.
+                    raise Rejected(NO_FINGER)
+                results.append(self.of_image(source, name, self.labels[name]))
+            except Rejected as reason:
+                results.append(self.rejection(name, str(reason)))
+        return results
+
+    def rejection(self, name: str, reason: str) -> Outcome:
+        return Outcome(name, REJECTED, self.labels[name].finger if name in self.labels else "", reason)
+
+
+@dataclass(frozen=True)
+class Search:
+    store: Store
+    dpi: float | None
+    resolutions: Sequence[float]
+    top: int
+
+    def of_image(self, image: Source | Array) -> list[Candidate]:
+        template, _ = template_of(pixels_of(image), self.dpi, self.resolutions)
+        return self.store.candidates(template, self.top)
+
+    def of_files(self, files: list[str]) -> list[Answer]:
+        answers = []
+        for name, source in (image for file in files for image in named_images(file)):
+            try:
+                answers.append(Answer(name, self.of_image(source)))
+            except Rejected as reason:
+                answers.append(Answer(name, [], str(reason)))
+        return answers

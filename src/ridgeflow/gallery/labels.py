@@ -1,0 +1,110 @@
+"""Which finger each image shows, from a sheet or from its name. Different fingers get different names."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ridgeflow.errors import InputError, Rejected
+from ridgeflow.gallery.records import Label, Labels, finger_name
+from ridgeflow.gallery.sheet_labels import sheet_labels
+from ridgeflow.image.finding import named_images
+from ridgeflow.image.reading import FingerRecord, resolved
+from ridgeflow.image.transactions import split_record
+from ridgeflow.study.databases.folders import default_sheet
+from ridgeflow.study.databases.sheets import Entry, NoHeader, read_sheet
+
+Positions = dict[str, int | None]
+"""Each image by name, with its finger's position code if it is in a transaction."""
+
+FVC_NAME = re.compile(r"(\d{1,4})_\d{1,2}")
+NIST4_NAME = re.compile(r"[fs](\d{4})_\d\d", re.IGNORECASE)
+PLAIN_THUMBS = {11: 1, 12: 6}
+"""The position codes of thumbs pressed flat, and of the same thumbs rolled."""
+
+
+def positions_in(files: Sequence[str]) -> Positions:
+    images: Positions = {}
+    for file in files:
+        for name, source in named_images(file):
+            with suppress(Rejected):  # Reading it gives the reason.
+                source = resolved(source)
+            images[name] = source.position if isinstance(source, FingerRecord) else None
+    return images
+
+
+def label_images(
+    images: Positions,
+    folders: Sequence[Path],
+    sheet: Path | None,
+    finger: str | None,
+    prefix: str,
+    join: bool,
+) -> Labels:
+    """The labels of those images that have one. With no `sheet` or `finger`, a folder's own sheet is used."""
+    if sheet is not None and finger is not None:
+        raise InputError("give either --labels or --finger")
+    if finger is not None:
+        labels = _for_one_finger(finger, images)
+    elif sheet is not None:
+        entries = read_sheet(sheet, needs="finger")
+        labels = sheet_labels(sheet, entries, images, folders[0] if folders else sheet.parent, bool(prefix))
+    elif own := [(folder, *found) for folder in folders if (found := _own_sheet(folder))]:
+        folder, sheet, entries = own[0]
+        if len(folders) > 1:
+            raise InputError(
+                f"{folder} has a sheet of its own, {sheet.name}: enrol it by itself, or give --labels"
+            )
+        labels = sheet_labels(sheet, entries, images, folder, bool(prefix))
+    else:
+        labels = _from_names(images, join)
+    return {image: one._replace(finger=finger_name(prefix + one.finger)) for image, one in labels.items()}
+
+
+def _own_sheet(folder: Path) -> tuple[Path, list[Entry]] | None:
+    """None also for a sheet that is only about classes."""
+    with suppress(NoHeader):
+        if sheet := default_sheet(folder):
+            return sheet, read_sheet(sheet, needs="finger")
+    return None
+
+
+def _from_names(images: Positions, join: bool) -> Labels:
+    """If two folders use the same number, each name starts with its folder, unless they `join`."""
+    labels = {image: label for image, position in images.items() if (label := _named(image, position))}
+    if not labels:
+        raise InputError(
+            f"{next(iter(images))} is not named as in FVC (101_1) or NIST-4 (f0001_01): "
+            "give --labels, a sheet with a finger column, or --finger"
+        )
+    if join:
+        return {image: Label(label.finger) for image, label in labels.items()}
+    folders = {image: Path(image).parent.resolve() for image, label in labels.items() if label.is_local}
+    places = {(labels[image].finger, folder) for image, folder in folders.items()}
+    if len(places) > len({finger for finger, _ in places}):
+        root = Path(os.path.commonpath(set(folders.values())))
+        for image, folder in folders.items():
+            labels[image] = labels[image]._replace(
+                finger=str(folder.relative_to(root) / labels[image].finger)
+            )
+    return labels
+
+
+def _for_one_finger(finger: str, images: Positions) -> Labels:
+    if len({PLAIN_THUMBS.get(position, position) for position in images.values() if position}) > 1:
+        raise InputError(
+            "--finger names one finger, but the transaction holds several: choose one, as in CARD#1"
+        )
+    return dict.fromkeys(images, Label(finger_name(finger)))
+
+
+def _named(image: str, position: int | None) -> Label | None:
+    file, number = split_record(image)
+    if position is not None:
+        place = PLAIN_THUMBS.get(position, position) or f"#{number}"
+        return Label(f"{Path(file).name}/{place}", is_local=True)
+    if name := NIST4_NAME.fullmatch(Path(file).stem):
+        return Label(name[1])
+    name = FVC_NAME.fullmatch(Path(file).stem)
+    return Label(name[1], is_local=True) if name else None

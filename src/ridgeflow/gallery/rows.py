@@ -1,0 +1,31 @@
+"""What the gallery's commands print, as CSV."""
+
+from collections.abc import Iterable
+
+from ridgeflow.classification.csv_text import csv_lines, harmless_path, harmless_text
+from ridgeflow.gallery.records import Answer, Listed, Outcome
+
+OUTCOME_HEADER = b"path,status,finger,reason\n"
+ANSWER_HEADER = b"path,rank,finger,score\n"
+
+
+def outcome_lines(outcomes: Iterable[Outcome]) -> bytes:
+    return csv_lines(
+        (harmless_path(one.path), one.status, harmless_text(one.finger), one.reason) for one in outcomes
+    )
+
+
+def answer_lines(answer: Answer) -> bytes:
+    """An image without candidates keeps a row, with its path alone."""
+    path, ranked = harmless_path(answer.path), enumerate(answer.candidates, 1)
+    rows = [(path, str(rank), harmless_text(one.finger), f"{one.score:.6f}") for rank, one in ranked]
+    return csv_lines(rows or [(path, "", "", "")])
+
+
+def finger_table(fingers: dict[str, int]) -> bytes:
+    return b"finger,prints\n" + csv_lines((harmless_text(finger), count) for finger, count in fingers.items())
+
+
+def print_table(prints: Iterable[Listed]) -> bytes:
+    rows = ((harmless_text(one.finger), harmless_path(one.path), f"{one.dpi:g}") for one in prints)
+    return b"finger,path,dpi\n" + csv_lines(rows)

@@ -1,0 +1,93 @@
+"""Which finger each image shows, by a sheet."""
+
+import filecmp
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from ridgeflow.errors import InputError
+from ridgeflow.gallery.records import Label, Labels, finger_name
+from ridgeflow.study.databases.cells import identifier
+from ridgeflow.study.databases.folders import match_entries
+from ridgeflow.study.databases.sheets import Entry
+
+_HAND, _DIGIT = "l|r|left|right", "thumb|index|pointer|fore|middle|ring|little|small|pinky|pinkie"
+PLACE_IN_WORDS = re.compile(rf"(({_HAND})[\W_]*)?({_DIGIT})([\W_]*finger)?([\W_]*({_HAND})\W?)?")
+PLACE_IN_CODE = re.compile(r"\d|10|[lr][\W_]?[1-5timrlp]")
+
+
+def sheet_labels(
+    sheet: Path, entries: list[Entry], images: Iterable[str], folder: Path, is_prefixed: bool
+) -> Labels:
+    entries = [entry for entry in entries if _cell(entry, "finger")]
+    if not entries:
+        raise InputError(f"no row of {sheet} names a finger")
+    names = {Path(image).absolute(): image for image in images}
+    found = match_entries(entries, list(names), folder.absolute())
+    columns = _naming_columns(entries, is_prefixed)
+    spellings: dict[object, str] = {}
+    labels: Labels = {}
+    for entry, image in zip(entries, found, strict=True):
+        if image is None or _is_namesake(image, Path(entry.name), sheet):
+            continue
+        name, person = _name(entry, columns), _cell(entry, "person")
+        if len(columns) > 1:  # `P7/Left thumb` is `p7/left thumb`.
+            name = spellings.setdefault(tuple(identifier(_cell(entry, one)) for one in columns), name)
+        if (first := labels.setdefault(names[image], Label(name, person)).finger) != name:
+            raise InputError(f"{entry.place}: an earlier row gives {entry.name!r} to the finger {first!r}")
+    if not labels:
+        raise InputError(f"no row of {sheet} names one of the images: its first is {entries[0].name!r}")
+    return labels
+
+
+def _naming_columns(entries: list[Entry], is_prefixed: bool) -> list[str]:
+    """The finger column, after the person and the hand where it does not tell fingers apart by itself."""
+    people, hands, fingers = (_values(entries, column) for column in ("person", "hand", "finger"))
+    in_words = [one for one in entries if PLACE_IN_WORDS.fullmatch(identifier(_cell(one, "finger")))]
+    if in_words and not (people or is_prefixed):
+        raise InputError(
+            f"{in_words[0].place}: {_cell(in_words[0], 'finger')!r} is a place on the hand, which everyone "
+            "has: add a person column, or give --prefix if all the prints are one person's"
+        )
+    are_places = bool(in_words) or (len(people) == 1 and all(map(PLACE_IN_CODE.fullmatch, fingers)))
+    by_person = bool(people) and (are_places or _is_shared(entries, "person"))
+    by_hand = bool(hands) and (by_person or are_places or _is_shared(entries, "hand"))
+    return ["person"] * by_person + ["hand"] * by_hand + ["finger"]
+
+
+def _is_shared(entries: list[Entry], column: str) -> bool:
+    """Whether any finger stands beside two different values of this column."""
+    by_finger = defaultdict(list)
+    for entry in entries:
+        by_finger[_cell(entry, "finger")].append(entry)
+    return any(len(_values(rows, column)) > 1 for rows in by_finger.values() if len(rows) > 1)
+
+
+def _name(entry: Entry, columns: list[str]) -> str:
+    try:
+        if empty := [column for column in columns if not _cell(entry, column)]:
+            raise InputError(f"the {empty[0]} is missing, and tells this sheet's fingers apart")
+        return finger_name("/".join(_cell(entry, column) for column in columns))
+    except InputError as error:
+        raise InputError(f"{entry.place}: {error}") from None
+
+
+def _values(entries: list[Entry], column: str) -> set[str]:
+    return set(map(identifier, {_cell(entry, column) for entry in entries})) - {""}
+
+
+def _cell(entry: Entry, column: str) -> str:
+    """Empty for a placeholder such as `n/a`."""
+    if column == "finger" and "finger_id" in entry.others:  # Beside it, `finger` is the place on the hand.
+        column = "finger_id"
+    text = entry.others.get(column, "")
+    return text if text and identifier(text) else ""
+
+
+def _is_namesake(image: Path, typed: Path, sheet: Path) -> bool:
+    """Rows may be matched by stem, but `bob/1.png` is not the `alice/1.png` that lies beside the sheet."""
+    if typed.name != image.name or typed.parent.name in ("", image.parent.name):
+        return False
+    meant = sheet.parent / typed
+    return meant.is_file() and image.is_file() and not filecmp.cmp(meant, image, shallow=False)

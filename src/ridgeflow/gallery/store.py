@@ -1,0 +1,188 @@
+"""Adds, finds, lists and erases the templates in a gallery's file."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from sqlite3 import Connection
+
+from ridgeflow.errors import InputError
+from ridgeflow.gallery.database import NoGallery, damaged, reading, rewrite, writing
+from ridgeflow.gallery.index import Index
+from ridgeflow.gallery.records import (
+    ENROLLED,
+    PRESENT,
+    REJECTED,
+    UPDATED,
+    Candidate,
+    Listed,
+    Outcome,
+    Print,
+)
+from ridgeflow.retrieval.search import score_prints
+from ridgeflow.retrieval.template import TEMPLATE_VERSION, Template
+from ridgeflow.study.databases.cells import identifier
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._index: Index | None = None
+
+    def add(self, prints: Sequence[Print]) -> list[Outcome]:
+        """In one transaction, which is on the disk when this returns."""
+        if not prints:
+            return []
+        with writing(self.path) as connection:
+            self._revision(connection)
+            return [_add(connection, one) for one in prints]
+
+    def has(self, digest: bytes, finger: str, dpi: float | None) -> bool:
+        """Whether this image is enrolled as this finger, at this resolution if one is given."""
+        with suppress(NoGallery), reading(self.path) as connection:
+            query = "SELECT 1 FROM prints WHERE digest = ? AND finger = ? AND dpi = coalesce(?, dpi)"
+            return connection.execute(query, (digest, finger, dpi)).fetchone() is not None
+        return False
+
+    def resolutions(self) -> list[float]:
+        found: list[float] = []
+        with suppress(NoGallery), reading(self.path) as connection:
+            # From one to the next, since DISTINCT would visit every print.
+            query = "SELECT min(dpi) FROM prints WHERE dpi > ?"
+            while dpi := connection.execute(query, (max(found, default=0),)).fetchone()[0]:
+                found.append(dpi)
+        return found
+
+    def load(self) -> Index:
+        """A search does this by itself, whenever the file has changed."""
+        with reading(self.path) as connection:
+            return self._current_index(connection)
+
+    def candidates(self, query: Template, top: int) -> list[Candidate]:
+        with reading(self.path) as connection:
+            index = self._current_index(connection)
+            if not index.fingers:
+                return []
+            scores = score_prints(query, index.signatures, partial(self._details, connection, index))
+        return index.best(scores, top)
+
+    def fingers(self) -> dict[str, int]:
+        with reading(self.path) as connection:
+            query = "SELECT finger, count(*) FROM prints GROUP BY finger ORDER BY min(id)"
+            return dict(connection.execute(query))
+
+    def prints(self) -> list[Listed]:
+        with reading(self.path) as connection:
+            return [
+                Listed(*row) for row in connection.execute("SELECT finger, path, dpi FROM prints ORDER BY id")
+            ]
+
+    def remove(self, fingers: Iterable[str]) -> int:
+        """Removes all of them or none, and returns the number of their prints."""
+        with reading(self.path):  # Unlike writing, it makes no gallery.
+            pass
+        try:
+            with writing(self.path) as connection:
+                removed = sum(self._delete(connection, finger) for finger in dict.fromkeys(fingers))
+                connection.execute("UPDATE gallery SET removals = removals + 1 WHERE ?", (removed,))
+        except InputError:
+            self._erase()  # The finger may be missing because a removal was cut short.
+            raise
+        self._erase()
+        return removed
+
+    def _delete(self, connection: Connection, finger: str) -> int:
+        if not (count := connection.execute("DELETE FROM prints WHERE finger = ?", (finger,)).rowcount):
+            raise InputError(f"{self.path} has no finger {finger!r}; nothing was removed")
+        return count
+
+    def _erase(self) -> None:
+        with reading(self.path) as connection:
+            removals, erasures = self._state(connection, "removals, erasures")
+        if erasures < removals:
+            try:
+                rewrite(self.path)
+            except OSError as error:
+                raise OSError(f"{error}. Traces of removed fingers may be left: remove them again") from error
+            with writing(self.path) as connection:
+                connection.execute("UPDATE gallery SET erasures = max(erasures, ?)", (removals,))
+
+    def _state(self, connection: Connection, columns: str) -> tuple:
+        if (row := connection.execute(f"SELECT {columns} FROM gallery").fetchone()) is None:
+            raise damaged(self.path, "its state is missing")
+        return row
+
+    def _revision(self, connection: Connection) -> bytes:
+        """Raises `InputError` if the file's templates cannot be compared with ours."""
+        version, revision = self._state(connection, "template_version, revision")
+        if version != TEMPLATE_VERSION:
+            raise InputError(f"the gallery {self.path} has templates of version {version}: upgrade ridgeflow")
+        return revision
+
+    def _current_index(self, connection: Connection) -> Index:
+        revision, index = self._revision(connection), self._index
+        if index is None or index.revision != revision:
+            prints = connection.execute("SELECT id, finger, signature FROM prints ORDER BY id").fetchall()
+            try:
+                index = self._index = Index.of(revision, prints)
+            except (TypeError, ValueError) as error:
+                raise damaged(self.path, "a signature is cut or overwritten") from error
+        return index
+
+    def _details(self, connection: Connection, index: Index, rows: list[int]) -> list[bytes]:
+        ids = index.ids[rows].tolist()
+        query = "SELECT id, details FROM details WHERE id IN (SELECT value FROM json_each(?))"
+        found = dict(connection.execute(query, (json.dumps(ids),)))
+        if not all(isinstance(found.get(number), bytes) for number in ids):
+            raise damaged(self.path, "a print's details are missing")
+        return [found[number] for number in ids]
+
+
+def _add(connection: Connection, new: Print) -> Outcome:
+    finger, path = new.label.finger, _stored_path(new.path)
+    known = connection.execute(
+        "SELECT id, finger, dpi FROM prints WHERE digest = ?", (new.digest,)
+    ).fetchone()
+    if known is None:
+        _refuse_namesake(connection, new, path)
+        row = (finger, new.label.person, path, new.digest, new.dpi, new.template.signature)
+        number = connection.execute("INSERT INTO prints VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        connection.execute("INSERT INTO details VALUES (?, ?)", (number, new.template.details))
+        return Outcome(new.path, ENROLLED, finger)
+    number, known_finger, known_dpi = known
+    if known_finger != finger:
+        return Outcome(new.path, REJECTED, finger, f"duplicate: this image is enrolled as {known_finger!r}")
+    if known_dpi == new.dpi:
+        return Outcome(new.path, PRESENT, finger)
+    signature, details = new.template.signature, new.template.details
+    connection.execute("UPDATE prints SET dpi = ?, signature = ? WHERE id = ?", (new.dpi, signature, number))
+    connection.execute("UPDATE details SET details = ? WHERE id = ?", (details, number))
+    return Outcome(new.path, UPDATED, finger)
+
+
+def _refuse_namesake(connection: Connection, new: Print, path: str) -> None:
+    """Two fingers must not become one because they were given the same name."""
+    finger, person, is_local = new.label
+    if not (person or is_local):
+        return
+    earlier = connection.execute("SELECT person, path FROM prints WHERE finger = ?", (finger,)).fetchall()
+    clash = f"{new.path}: the gallery has a finger {finger!r} already"
+    advice = "Give --prefix to name the new fingers apart"
+    for other, _ in earlier:
+        if person and other and identifier(other) != identifier(person):
+            raise InputError(f"{clash}, of person {other!r} and not {person!r}. {advice}")
+    if is_local and earlier:
+        paths = [other for _, other in earlier]
+        if path in paths or Path(path).parent not in {Path(other).parent for other in paths}:
+            source = "another image of this name" if path in paths else paths[0] or "an array"
+            raise InputError(f"{clash}, from {source}. {advice}, or --join if they are the same fingers")
+
+
+def _stored_path(path: str) -> str:
+    """In full, and as valid UTF-8."""
+    if not path:
+        return ""
+    full = Path(path).parent.resolve() / Path(path).name
+    return os.fsencode(full).decode(errors="backslashreplace")
