@@ -66,7 +66,7 @@ if RETRIEVAL:
         script:
             "../../scripts/retrieval_collect.py"
 
-    rule retrieval:
+    rule write_retrieval_report:
         input:
             RETRIEVAL_RESULTS,
         output:
@@ -74,7 +74,7 @@ if RETRIEVAL:
             directory(RETRIEVAL.layout.tables),
             directory(RETRIEVAL.layout.figures),
         log:
-            LAYOUT.log("retrieval_report"),
+            LAYOUT.log("write_retrieval_report"),
         threads: 1
         resources:
             **requests(lambda wildcards: retrieval_costs.REPORTING),
@@ -85,3 +85,8 @@ if RETRIEVAL:
             "write the retrieval report"
         script:
             "../../scripts/retrieval_report.py"
+
+    rule retrieval:
+        input:
+            RETRIEVAL_RESULTS,
+            RETRIEVAL.layout.page,

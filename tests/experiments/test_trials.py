@@ -1,0 +1,148 @@
+"""The whole retrieval study on tiny galleries: through Snakemake once, and otherwise step by step."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+from ridgeflow.errors import InputError
+from ridgeflow.experiments.families import paper
+from ridgeflow.experiments.generated import generate
+from ridgeflow.experiments.parts import Print
+from ridgeflow.experiments.plan import plan_retrieval
+from ridgeflow.experiments.results import error_curve, load_retrieval, missed
+from ridgeflow.experiments.steps import trials
+from ridgeflow.experiments.steps.collection import collect
+from ridgeflow.experiments.steps.descriptions import describe_shard
+from ridgeflow.report.retrieval.page import write_retrieval_report
+from ridgeflow.study.launch import workflow_folder
+
+FINGERS = 5
+
+
+def run_steps(output, **settings):
+    plan = plan_retrieval({"output": output, "databases": {}, "retrieval": settings})
+    for label, shard in plan.shards.items():
+        describe_shard(shard, plan.layout.descriptions(label))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(trials, "TIMED_QUERIES", 5)
+        for label, trial in plan.trials.items():
+            trials.run_trial(trial, plan.descriptions(trial), plan.layout.outcomes(label))
+    collect(plan)
+    return load_retrieval(output)
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """An FVC-like folder in which 1_1 is blank and 2_8 is no image, and a generated rolled gallery."""
+    folder = tmp_path_factory.mktemp("retrieval")
+    (images := folder / "images").mkdir()
+    for finger in range(1, FINGERS + 1):
+        for impression in range(1, 9):
+            image = generate("fvc2000_db2", 1, Print(str(finger), impression))
+            Image.fromarray(image).save(images / f"{finger}_{impression}.tif")
+    Image.new("L", (256, 364), 200).save(images / "1_1.tif")
+    (images / "2_8.tif").write_text("not an image")
+    run_steps(folder, generated={"nist4": FINGERS}, galleries={"fvc2000_db2": {"images": str(images)}})
+    return folder
+
+
+def test_every_query_of_table_3_is_stored_once(study):
+    ranks = load_retrieval(study).ranks
+    assert not ranks.duplicated(["gallery", "split", "method", "finger", "impression"]).any()
+    flat = ranks[(ranks["gallery"] == "fvc2000_db2") & (ranks["method"] == "bayes_99")]
+    sizes = {"1/2-8": 7, "8/1-7": 7, "1-4/5-8": 4, "5-8/1-4": 4, "1-6/7-8": 2, "3-8/1-2": 2}
+    assert (flat.groupby("split").size() / FINGERS).to_dict() == sizes
+    assert set(flat[flat["split"] == "3-8/1-2"]["impression"]) == {1, 2}
+
+
+@pytest.mark.parametrize("method", ["nearest", "nearest_samples", "bayes_99", "default"])
+def test_each_method_finds_most_fingers(study, method):
+    assert missed(load_retrieval(study).queries(method=method, prints=4), 1).mean() < 0.3
+
+
+@pytest.mark.parametrize("method", ["bayes_99", "default"])
+def test_a_rejection_is_an_error_with_a_reason(study, method):
+    queries = load_retrieval(study).queries(gallery="fvc2000_db2", method=method, split="1/2-8")
+    unanswered = queries[queries["rank"].isna()]
+    assert unanswered["finger"].tolist() == ["1"] * 7 + ["2"] and unanswered["reason"].all()
+    assert missed(queries, FINGERS).sum() == 8
+    np.testing.assert_allclose(error_curve(queries, np.array([1, 9])), [missed(queries, 1).mean(), 8 / 35])
+    assert str(study) not in (study / "retrieval" / "ranks.csv").read_text()
+
+
+def test_beta_is_validated_on_enrolled_prints_or_on_other_fingers(study):
+    used = {
+        (one["gallery"], one["split"]): one["validations"]
+        for one in load_retrieval(study).trials(method="bayes_99")
+    }
+    assert used["fvc2000_db2", "1/2-8"] == 0
+    assert used["fvc2000_db2", "1-4/5-8"] == 2 * FINGERS - 1
+    assert used["generated_nist4", "1/2"] == FINGERS
+
+
+def test_a_validation_query_is_never_among_the_training_rows(monkeypatch):
+    rng = np.random.default_rng(0)
+    enrolled = {name: {k: rng.random((25, 816), np.float32) for k in (1, 2, 3)} for name in "abc"}
+    validations = []
+    monkeypatch.setattr(paper, "choose_constants", lambda found, *_: validations.extend(found) or (1.0, 1))
+    paper.train("bayes_816", enrolled, {})
+    for held, (training, queries, fingers) in zip((1, 3), validations, strict=True):
+        np.testing.assert_array_equal(queries, [enrolled[name][held][0] for name in fingers])
+        np.testing.assert_array_equal(training["a"], [enrolled["a"][one] for one in (1, 2, 3) if one != held])
+
+
+def test_small_galleries_are_reported_as_counts(study):
+    page = write_retrieval_report(study).read_text()
+    assert all(f"Table {number}." in page for number in ("IV", "V", "VI", "VII"))
+    assert "not testable" in page and "tag holds" not in page and "<img" not in page
+    table = pd.read_csv(study / "retrieval" / "tables" / "retrieval_table_4.csv").iloc[0]
+    assert f"<td>{table['missed']} of 40</td>" in page
+
+
+def test_a_gallery_of_blank_images_still_gets_its_report(tmp_path):
+    for name in (f"{finger}_{impression + 1}.png" for finger in "123" for impression in range(8)):
+        Image.new("L", (64, 64)).save(tmp_path / name)
+    results = run_steps(tmp_path / "out", generated={}, galleries={"fvc2000_db2": {"images": str(tmp_path)}})
+    assert results.ranks["reason"].str.contains("blank").all()
+    assert "24 of 24" in write_retrieval_report(tmp_path / "out").read_text()
+
+
+def test_a_newer_format_is_refused(study, tmp_path):
+    shutil.copytree(study / "retrieval", tmp_path / "retrieval")
+    record = tmp_path / "retrieval" / "run.json"
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"version": 2}))
+    with pytest.raises(InputError, match="newer ridgeflow"):
+        load_retrieval(tmp_path)
+
+
+def test_snakemake_finishes_what_is_missing_and_then_has_nothing_to_do(study):
+    config = {
+        "output": str(study),
+        "databases": {"unused": {"preset": "default", "fingers": 50}},
+        "extractors": ["karu"],
+        "retrieval": {"generated": {"nist4": FINGERS}, "galleries": {"fvc2000_db2": {"images": "images"}}},
+    }
+    (study / "config.json").write_text(json.dumps(config))
+    (study / "work" / "ridgeflow.lock").touch()
+    before = load_retrieval(study).ranks
+    work = study / "work" / "retrieval"
+    for path in (*work.glob("descriptions/generated_nist4.default*"), *work.glob("trials/*nist4.default*")):
+        path.unlink()
+    (study / "retrieval" / "run.json").unlink()
+
+    def snakemake():
+        options = [f"--snakefile={workflow_folder() / 'Snakefile'}", "--configfile=config.json", "--cores=1"]
+        command = [sys.executable, "-m", "snakemake", "retrieval", *options]
+        done = subprocess.run(command, cwd=study, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stderr + done.stdout
+
+    assert "5 of 5 steps" in snakemake()
+    pd.testing.assert_frame_equal(load_retrieval(study).ranks, before)
+    assert "Nothing to be done" in snakemake()
