@@ -1,5 +1,6 @@
 """What a search answers, from Python and from the command line."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -13,7 +14,9 @@ from scipy.ndimage import gaussian_filter
 
 from ridgeflow import Gallery, InputError, Rejected
 from ridgeflow.gallery.index import Index
+from ridgeflow.gallery.resolution import expected_dpi
 from ridgeflow.image.geometry import resized
+from ridgeflow.image.reading import read_image
 from ridgeflow.retrieval.template import SIGNATURE_SIZE
 
 
@@ -101,6 +104,14 @@ def test_another_resolution_is_named_or_known_from_the_gallery(dpi, gallery, ima
         other.enrol(at_dpi(first, dpi), number, dpi)
     assert other.search(query) == other.search(query, dpi=dpi)
     assert other.search(images[3][1]) == other.search(images[3][1], dpi=500)
+
+
+def test_no_shrunk_real_print_passes_for_500_dpi(shared):
+    with (shared / "data/sd4/labels.csv").open() as sheet:
+        names = {row["name"] for row in csv.DictReader(sheet) if int(row["person"]) % 4 != 1}
+    for path in (path for path in (shared / "data/sd4/gray_224").glob("s*") if path.stem in names):
+        with pytest.raises(Rejected, match="unknown resolution"):
+            expected_dpi(read_image(path), [500])
 
 
 def test_resolutions_that_ridges_cannot_tell_apart_must_be_given(gallery, images):

@@ -116,9 +116,9 @@ def test_only_the_owner_may_read_the_file_and_its_journal(is_there_and_empty, tm
 def test_one_more_finger_changes_only_a_few_pages(tmp_path):
     kept = Store(tmp_path / "g")
     kept.add([made_up(number) for number in range(1000)])
-    before = np.fromfile(kept.path, "V8192")
+    before = np.fromfile(kept.path, "V4096")
     kept.add([made_up(1000)])
-    after = np.fromfile(kept.path, "V8192")
+    after = np.fromfile(kept.path, "V4096")
     assert np.count_nonzero(before != after[: len(before)]) + len(after) - len(before) < 20
 
 

@@ -37,7 +37,6 @@ SCHEMA = (
 )
 WRITER_SETTINGS = (
     "synchronous = EXTRA",  # A commit outlasts a power cut.
-    "page_size = 8192",  # Several prints' details fit a page.
     "secure_delete = ON",
     "foreign_keys = ON",
     "temp_store = MEMORY",  # No copy of the templates goes to another disk.

@@ -16,9 +16,11 @@ from ridgeflow.image.geometry import STANDARD_DPI
 from ridgeflow.image.reading import read_image
 from ridgeflow.stages.fingerprint import Fingerprint
 
-ONE_PRINT_PERIODS, MEDIAN_PERIODS = (5.6, 15), (6.2, 13.5)
+ONE_PRINT_PERIODS, TYPICAL_PERIODS = (5.6, 15), (6.2, 13.5)
 """Pixels at 500 dpi, that one adult's print and the median of several stay within."""
 SAMPLE, FEWEST_FOR_A_MEDIAN = 16, 8
+SMALLEST_FRAME = 0.56
+"""Inches. A smaller image may well be a whole print at a lower resolution, unless its ridges are typical."""
 SAME_RESOLUTION = 1.03
 """Resolutions within this ratio, such as 500 and 508, need no telling apart."""
 
@@ -29,8 +31,13 @@ def expected_dpi(pixels: Gray, enrolled: Sequence[float]) -> float:
     fitting = _fitting(period, enrolled, ONE_PRINT_PERIODS)
     if not fitting:
         raise Rejected(_misfit(period))
+    is_poor = rhythm < WEAK_RHYTHM
+    typical = [] if is_poor else _fitting(period, enrolled, TYPICAL_PERIODS)
+    fitting = [dpi for dpi in fitting if dpi in typical or max(pixels.shape) / dpi >= SMALLEST_FRAME]
+    if not fitting:
+        raise Rejected("unknown resolution: the image is small, and its ridges leave it in doubt; give --dpi")
     # A poor print's period may be far off, which is no ground to rule out the gallery's resolutions.
-    possible = sorted({*fitting, *enrolled} if rhythm < WEAK_RHYTHM else set(fitting))
+    possible = sorted({*fitting, *enrolled} if is_poor else set(fitting))
     if possible[-1] > SAME_RESOLUTION * possible[0]:
         choices = " or ".join(f"{dpi:g}" for dpi in possible)
         raise Rejected(f"unknown resolution: it could be {choices} dpi; give --dpi")
@@ -46,7 +53,7 @@ def check_batch(images: Sequence[str], enrolled: Sequence[float]) -> None:
         with suppress(Rejected):
             period, rhythm = measure_period(Fingerprint(read_image(image), 1))
             periods += [period] if rhythm >= WEAK_RHYTHM else []
-    if len(periods) >= FEWEST_FOR_A_MEDIAN and not _fitting(median(periods), enrolled, MEDIAN_PERIODS):
+    if len(periods) >= FEWEST_FOR_A_MEDIAN and not _fitting(median(periods), enrolled, TYPICAL_PERIODS):
         raise InputError(_misfit(median(periods)))
 
 
