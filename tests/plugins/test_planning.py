@@ -73,12 +73,15 @@ def test_an_edit_reruns_the_method_that_depends_on_it_alone(plan, write, file, r
 def test_upgrading_or_editing_a_package_reruns_its_methods_alone(plan, write, install):
     write("site/lab/__init__.py")
     write("site/lab/models.py", "from lab.parts import CLASSIFIER as Tree")
-    write("site/lab/parts.py", TREE)
+    write("site/lab/parts.py", f"{TREE}\nimport library")
+    write("site/library.py")
     install("lab", "1.0", classifiers="tree = lab.models:Tree")
     first = plan(classifiers="all")
     assert first.methods["liu10"].classifiers["tree"].origin == "lab 1.0"
     install("lab", "1.1", classifiers="tree = lab.models:Tree")
     second = plan(classifiers="all")
+    write("site/library.py", "# another package's code is not read")
+    assert not new_methods(second, plan(classifiers="all"))
     write("site/lab/parts.py", f"{TREE}\n# edited")
     assert new_methods(first, second) == new_methods(second, plan(classifiers="all")) == {"liu10/tree"}
 
@@ -89,6 +92,14 @@ def test_upgrading_a_library_reruns_the_plugins_that_import_it(plan, write, inst
     dependencies._distributions.cache_clear()
     before = plan(file := write("mine.py", f"import handy\n{ONE}"))
     install("handy", "2.0")
+    assert new_methods(before, plan(file)) == {"mine/c45"}
+
+
+def test_editing_a_working_copy_reruns_the_plugins_that_import_it(plan, write, monkeypatch):
+    monkeypatch.syspath_prepend(write("checkout/handy.py").parent)
+    code = f"try: from . import handy\nexcept ImportError: import handy\n{ONE}"
+    before = plan(file := write("own/mine.py", code))
+    write("checkout/handy.py", "# edited")
     assert new_methods(before, plan(file)) == {"mine/c45"}
 
 

@@ -93,6 +93,7 @@ def test_a_setting_reruns_what_depends_on_it(plan, change, expected):
     ("change", "message"),
     [
         ({"fold": 3}, "unknown setting 'fold'; did you mean 'folds'"),
+        ({"folds": None}, "config.folds has no value"),
         ({"folds": 5.0}, "config.folds"),
         ({"database": {"DPI": 500}}, "databases.toys: unknown setting 'DPI'; did you mean 'dpi'"),
         ({"database": {"dpi": float("nan")}}, "databases.toys.dpi"),
@@ -112,6 +113,12 @@ def test_a_setting_reruns_what_depends_on_it(plan, change, expected):
 def test_a_mistake_in_the_config_is_named(plan, change, message):
     with pytest.raises(InputError, match=message):
         plan(**change)
+
+
+def test_a_setting_given_twice_is_refused(tmp_path):
+    (tmp_path / "study.yaml").write_text("databases:\n  a: &a {dpi: 500}\n  b: {<<: *a, dpi: 600}\n  a: {}")
+    with pytest.raises(InputError, match="line 4 sets 'a' a second time"):
+        read_config(tmp_path / "study.yaml")
 
 
 def test_classifiers_go_only_to_the_extractors_they_suit(plan):

@@ -88,7 +88,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ridgeflow.study.display import results_text
-    from ridgeflow.study.failures import failures_text
+    from ridgeflow.study.failures import failures_text, recorded_failures_text
     from ridgeflow.study.launch import launch
     from ridgeflow.study.locking import lock
     from ridgeflow.study.plan import make_plan
@@ -102,11 +102,12 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"there is nothing to export: {', '.join(plan.methods)} give verdicts, not features")
     show = partial(print, file=sys.stderr, flush=True)
     launch(plan, arguments.cores, arguments.until, show, arguments.profile)
-    if has_tables := arguments.until in ("summary", "all"):
+    if arguments.until in ("summary", "all"):
         print(results_text(plan.layout.root))
+        faults = [recorded_failures_text(plan.layout)]
     else:
         print(f"The {arguments.until} are in {plan.layout.work / arguments.until}")
-    faults = [failures_text(plan, with_errors=not has_tables)]
+        faults = [failures_text(plan, with_errors=True)]
     if arguments.export:
         from ridgeflow.study.export.writing import export_features
 

@@ -49,10 +49,9 @@ class Dependencies:
 def dependencies_of(plugin: Plugin) -> Dependencies:
     found = Dependencies()
     if plugin.file:
-        roots, pending = [plugin.file.parent], [("", plugin.file)]
+        pending = [("", plugin.file)]
     else:
-        roots = _import_roots(plugin.module)
-        pending = list(_module_files(plugin.module, roots))
+        pending = list(_module_files(plugin.module, _own_roots(plugin, plugin.module)))
     while pending:
         name, path = pending.pop()
         if path in found.files.values():
@@ -64,9 +63,10 @@ def dependencies_of(plugin: Plugin) -> Dependencies:
         with suppress(SyntaxError, ValueError, ImportError):
             tree = ast.parse(path.read_bytes())
             pending += _named_weights(tree, name, path.parent)
-            for module in imports_in(tree, name if path.stem == "__init__" else name.rpartition(".")[0]):
+            package = name if path.stem == "__init__" else name.rpartition(".")[0]
+            for module in imports_in(tree, package or "_"):  # a relative import may stand in a `try`
                 found.imports.add(module)
-                pending += _module_files(module, roots)
+                pending += _module_files(module, _own_roots(plugin, module))
     return found
 
 
@@ -81,17 +81,37 @@ def check_neighbours(plugins: list[Plugin]) -> None:
                 )
 
 
-def _import_roots(module: str) -> list[Path]:
-    """The folders that hold an installed module's top package, which is not imported to find out."""
-    if not (spec := find_spec(module.partition(".")[0])):
+def _own_roots(plugin: Plugin, module: str) -> list[Path]:
+    """Where this module may lie, if it is the user's code. A library counts by its version."""
+    top = module.partition(".")[0]
+    beside = [plugin.file.parent] if plugin.file else []
+    if top == PACKAGE.name:
         return []
-    return [Path(place).parent for place in spec.submodule_search_locations or [spec.origin or ""]]
+    if top in sys.stdlib_module_names:
+        return beside
+    if not plugin.file and top == plugin.module.partition(".")[0]:
+        return _import_roots(top)
+    # An editable install, or a folder on PYTHONPATH, changes and keeps its version.
+    return beside + [root for root in _import_roots(top) if not _holds_libraries(root)]
+
+
+@cache
+def _holds_libraries(folder: Path) -> bool:
+    return folder.name.endswith("-packages") or any(folder.glob("*.dist-info"))
+
+
+def _import_roots(top: str) -> list[Path]:
+    """The folders that hold a top-level package or module, which is not imported to find out."""
+    with suppress(ValueError):  # a module that was made in memory
+        if spec := find_spec(top):
+            return [Path(place).parent for place in spec.submodule_search_locations or [spec.origin or ""]]
+    return []
 
 
 def _module_files(module: str, roots: list[Path]) -> Iterator[tuple[str, Path]]:
     """The files below these folders that importing the module would run: its packages' and its own."""
     parts = module.split(".")
-    for depth in range(1, len(parts) + 1 if parts[0] != PACKAGE.name else 0):
+    for depth in range(1, len(parts) + 1):
         for root in roots:
             for ending in ("/__init__.py", ".py", *EXTENSION_SUFFIXES):
                 if (path := root / ("/".join(parts[:depth]) + ending)).is_file():

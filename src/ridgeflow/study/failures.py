@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ridgeflow.errors import InputError
+from ridgeflow.study.layout import Layout
 from ridgeflow.study.locking import lock
 from ridgeflow.study.plan import Plan
+from ridgeflow.study.record import failed_name, read_record
 from ridgeflow.study.steps.guard import NOTE, first_failure, forget_failure
 
 METHODS_FAILED = 3
@@ -23,12 +25,20 @@ def forget_failures(plan: Plan) -> None:
 
 def failures_text(plan: Plan, with_errors: bool = False) -> str:
     """Names the methods that failed; empty if none did."""
-    if not (failures := list(_failures(plan))):
-        return ""
-    names = ", ".join(dict.fromkeys(method for method, _, _ in failures))
+    failures = list(_failures(plan))
     errors = [f"  {method} on {database}: {error}" for method, database, error in failures if with_errors]
-    advice = f"The tracebacks are in {plan.layout.work / 'logs'}, and the same command tries again."
-    return "\n".join([f"{names} failed. {advice}", *errors])
+    return "\n".join([_sentence([method for method, _, _ in failures], plan.layout), *errors])
+
+
+def recorded_failures_text(layout: Layout) -> str:
+    """The same from a finished study's results, which hold whatever code the workflow found."""
+    databases = read_record(layout.root)["databases"].values()
+    return _sentence([failed_name(failure) for entry in databases for failure in entry["failures"]], layout)
+
+
+def _sentence(methods: list[str], layout: Layout) -> str:
+    advice = f"The tracebacks are in {layout.work / 'logs'}, and the same command tries again."
+    return f"{', '.join(dict.fromkeys(methods))} failed. {advice}" if methods else ""
 
 
 def _failures(plan: Plan) -> Iterator[tuple[str, str, str]]:

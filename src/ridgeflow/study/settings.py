@@ -27,9 +27,21 @@ _TYPES = Draft202012Validator.TYPE_CHECKER.redefine_many(
 _Validator = validators.extend(Draft202012Validator, type_checker=_TYPES)
 
 
+class _Loader(yaml.SafeLoader):
+    """PyYAML would keep the last of two equal keys, and say nothing."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node, seen = super().compose_mapping_node(anchor), []
+        for key, _ in node.value:
+            if key.value in seen:
+                raise yaml.YAMLError(f"line {key.start_mark.line + 1} sets {key.value!r} a second time")
+            seen.append(key.value)
+        return node
+
+
 def read_config(path: str | Path) -> Settings:
     try:
-        config = yaml.safe_load(Path(path).read_bytes())
+        config = yaml.load(Path(path).read_bytes(), _Loader)
     except (OSError, yaml.YAMLError) as error:
         raise InputError(f"cannot read the config {path}: {error}") from error
     if not isinstance(config, dict):
@@ -90,6 +102,8 @@ def _typed(name: str, value: Any) -> Any:
 
 def _explain(error: ValidationError, place: str) -> str:
     place = ".".join([place, *map(str, error.absolute_path)])
+    if error.instance is None:
+        return f"{place} has no value: give it one, or remove its line"
     if error.validator != "additionalProperties":
         return f"{place}: {error.message}"
     known = list(error.schema["properties"])

@@ -50,12 +50,10 @@ def _export(plan: Plan, database: Database, name: str, formats: Collection[str],
         staged = samples.staged(fold, extractor.fold_stage(), plan.settings["seed"])
         x_train, x_test = (np.asarray(x, np.float32) for x in staged)
         for part, x, rows_of_part in (("tra", x_train, fold.train), ("tst", x_test, fold.test)):
-            lines = list(data_lines(x, samples.labels[rows_of_part]))
             for header, suffix in wanted:
                 path = folder / name / f"{name}-{count}-{fold.number + 1}{part}{suffix}"
-                _write_lines(
-                    path, chain(header(f"{database.name}_{name}", x_train, extractor.nominal), lines)
-                )
+                top = header(f"{database.name}_{name}", x_train, extractor.nominal)
+                _write_lines(path, chain(top, data_lines(x, samples.labels[rows_of_part])))
 
 
 def _write_sheet(path: Path, samples: Samples, images: list[str]) -> None:
