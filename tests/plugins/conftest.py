@@ -4,6 +4,7 @@ from textwrap import dedent
 import pytest
 
 from ridgeflow import catalogue
+from ridgeflow.plugins import dependencies
 
 
 @pytest.fixture
@@ -33,7 +34,9 @@ def install(write, tmp_path, monkeypatch):
         )
         monkeypatch.syspath_prepend(tmp_path / "site")
 
-    return installed
+    dependencies._distributions.cache_clear()
+    yield installed
+    dependencies._distributions.cache_clear()
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,6 @@
 import pytest
 
 from ridgeflow.errors import InputError
-from ridgeflow.plugins import dependencies
 from ridgeflow.study import keys
 from ridgeflow.study.plan import make_plan
 from tests.study.stripes import write_database
@@ -89,7 +88,6 @@ def test_upgrading_or_editing_a_package_reruns_its_methods_alone(plan, write, in
 def test_upgrading_a_library_reruns_the_plugins_that_import_it(plan, write, install):
     write("site/handy.py")
     install("handy", "1.0")
-    dependencies._distributions.cache_clear()
     before = plan(file := write("mine.py", f"import handy\n{ONE}"))
     install("handy", "2.0")
     assert new_methods(before, plan(file)) == {"mine/c45"}
