@@ -1,5 +1,6 @@
 """The part of a gallery that a search keeps in memory."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -24,15 +25,16 @@ class Index:
     """In the order of enrolment."""
 
     @classmethod
-    def of(cls, revision: bytes, prints: list[tuple[int, str, bytes]]) -> Self:
+    def of(cls, revision: bytes, prints: Iterable[tuple[int, str, bytes]]) -> Self:
         """From each print's id, finger and signature."""
         numbers: dict[str, int] = {}
-        owners = [numbers.setdefault(finger, len(numbers)) for _, finger, _ in prints]
-        joined = bytearray().join(signature for _, _, signature in prints)
-        signatures = Signatures(np.frombuffer(joined, np.uint8).reshape(len(prints), SIGNATURE_SIZE))
-        return cls(
-            revision, signatures, np.array([row[0] for row in prints]), np.array(owners), list(numbers)
-        )
+        ids, owners, joined = [], [], bytearray()
+        for number, finger, signature in prints:
+            ids.append(number)
+            owners.append(numbers.setdefault(finger, len(numbers)))
+            joined += signature
+        signatures = Signatures(np.frombuffer(joined, np.uint8).reshape(len(ids), SIGNATURE_SIZE))
+        return cls(revision, signatures, np.array(ids), np.array(owners), list(numbers))
 
     def best(self, scores: Floats, top: int) -> list[Candidate]:
         """The fingers whose best prints score highest. Of equals, the one enrolled first comes first."""

@@ -124,7 +124,7 @@ class Store:
     def _current_index(self, connection: Connection) -> Index:
         revision, index = self._revision(connection), self._index
         if index is None or index.revision != revision:
-            prints = connection.execute("SELECT id, finger, signature FROM prints ORDER BY id").fetchall()
+            prints = connection.execute("SELECT id, finger, signature FROM prints ORDER BY id")
             try:
                 index = self._index = Index.of(revision, prints)
             except (TypeError, ValueError) as error:
