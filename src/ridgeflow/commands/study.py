@@ -98,7 +98,8 @@ def run(arguments: Namespace) -> None:
     if arguments.export and arguments.until == "prints":
         raise InputError("--export needs the features, so it cannot go with --until prints")
     plan = make_plan(_config(arguments))
-    if arguments.export and not any(pairing.trained for pairing in plan.methods.values()):
+    # A plugin that cannot be loaded counts as rules, and is to be reported as crashed.
+    if arguments.export and not any(one.trained or one.extractor.origin for one in plan.methods.values()):
         raise InputError(f"there is nothing to export: {', '.join(plan.methods)} give verdicts, not features")
     show = partial(print, file=sys.stderr, flush=True)
     launch(plan, arguments.cores, arguments.until, show, arguments.profile)
