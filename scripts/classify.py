@@ -1,4 +1,4 @@
-"""Make the missing predictions for one database and extractor."""
+"""Make the missing predictions for one database and a batch of extractors."""
 
 import sys
 
@@ -7,6 +7,11 @@ from ridgeflow.study.storage import still_needed
 
 sys.stderr = open(snakemake.log[0], "w")
 
-inputs, pairing = snakemake.input, snakemake.params.pairing
-outputs = still_needed(snakemake.output, pairing.classifiers.values())
-predict_database(inputs.folds, inputs.features, pairing.extractor, outputs, snakemake.params.seed)
+inputs, pairings = snakemake.input, snakemake.params.chosen.pairings
+classifiers = [one for pairing in pairings.values() for one in pairing.classifiers.values()]
+needed = still_needed(snakemake.output, classifiers)
+for name, pairing in pairings.items():
+    if outputs := {path: needed[path] for path in snakemake.output[f"of {name}"] if path in needed}:
+        predict_database(
+            inputs.folds, inputs[f"of {name}"], pairing.extractor, outputs, snakemake.params.seed
+        )

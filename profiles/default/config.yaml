@@ -3,3 +3,4 @@ ignore-incomplete: true # every file is written atomically, so none is ever inco
 nolock: true # workflow/rules/plan.smk takes a lock that the system frees when its holder dies
 scheduler: greedy # all jobs take one core, so there is nothing for a solver to gain
 show-failed-logs: true
+rerun-triggers: [mtime, params, code] # not `input`: a job's inputs change with the methods that share it

@@ -104,7 +104,7 @@ def test_extractors_share_a_stage_and_a_second_run_does_nothing(project):
 
 def test_editing_an_extractor_reruns_it_alone(project):
     project.edit("extractors/toy_rules.py", "> 128", "< 128")
-    assert project.snakemake("summary") == {"toy_rules": PRINTS, "brightness": PRINTS}
+    assert project.snakemake("summary", cores=2) == {"toy_rules": PRINTS, "brightness": PRINTS}
     assert "with toy_trained" not in project.said
     assert project.verdicts() == [4, 0] * (PRINTS // 2)
     assert len(list(project.output.glob("work/features/*/toy_rules-*"))) == PRINTS // SHARD
@@ -114,7 +114,7 @@ def test_a_setting_reruns_its_extractor_and_that_ones_classifiers(project):
     before = project.features()
     events = project.snakemake("summary", extractor_settings={"toy_trained": {"gain": 2}})
     assert events == {"toy_trained": PRINTS, "brightness": PRINTS, "toy_guess": FOLDS}
-    assert "with toy_rules" not in project.said
+    assert "with toy_trained, toy_rules" in project.said  # on one core they share a job
     assert np.array_equal(project.features(), 2 * before)
 
 

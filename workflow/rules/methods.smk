@@ -1,6 +1,10 @@
 # Extraction and classification. Each job serves many methods, and computes only those that are missing.
 
+import re
+import sys
 from types import SimpleNamespace
+
+from ridgeflow.study.batches import classifying_batches
 
 
 def shard_listing(wildcards):
@@ -8,19 +12,8 @@ def shard_listing(wildcards):
     return [LAYOUT.generated(recipe.label)] if recipe else []
 
 
-def database_features(extractor):
-    # `ancient`: an extraction job renews the dates of all its files, and only their keys tell a change.
-    return lambda wildcards: [
-        ancient(str(path)) for path in PLAN.features(DATABASES[wildcards.database], extractor)
-    ]
-
-
 def extracting_cost(wildcards):
     return costs.extracting(PLAN, PLAN.shards[wildcards.shard])
-
-
-def classifying_cost(pairing):
-    return lambda wildcards: costs.classifying(PLAN, DATABASES[wildcards.database], pairing)
 
 
 rule extract:
@@ -45,31 +38,56 @@ rule extract:
         "../../scripts/extract.py"
 
 
-for name, pairing in PLAN.methods.items():
+def classify_inputs(batch):
+    # `ancient`: an extraction job renews the dates of all its files, and only their keys tell a change.
+    return lambda wildcards: {
+        f"of {name}": [ancient(str(path)) for path in PLAN.features(DATABASES[wildcards.database], name)]
+        for name in batch
+    }
+
+
+def classify_outputs(pairing):
+    return [
+        kept(LAYOUT.predictions("{database}", pairing.extractor.label, classifier.label))
+        for classifier in pairing.classifiers.values()
+    ]
+
+
+def classifying_cost(batch):
+    return lambda wildcards: costs.classifying(PLAN, DATABASES[wildcards.database], *batch)
+
+
+# A cluster's nodes must find the same rules as its main process, so only local runs have batches.
+IS_LOCAL = workflow.is_main_process and not workflow.resource_settings.nodes
+# Snakemake tells a workflow of `--forcerun classify_jain` only after reading it.
+NAMED = [name for name in PLAN.methods if f"classify_{name}" in sys.argv]
+BATCHES = classifying_batches(PLAN, workflow.resource_settings.cores if IS_LOCAL else None, NAMED)
+
+for number, (batch, labels) in enumerate(BATCHES.items()):
+    rule_name = f"classify_{batch[0]}" if len(batch) == 1 else f"classify_batch.{number}"
 
     rule:
         name:
-            f"classify_{name}"
+            rule_name
         input:
+            unpack(classify_inputs(batch)),
             folds=LAYOUT.folds("{database}"),
-            features=database_features(name),
         output:
-            [
-                kept(LAYOUT.predictions("{database}", pairing.extractor.label, classifier.label))
-                for classifier in pairing.classifiers.values()
-            ],
+            **{f"of {name}": classify_outputs(PLAN.methods[name]) for name in batch},
         log:
-            LAYOUT.log(f"classify_{name}/{{database}}"),
+            LAYOUT.log(f"{rule_name}/{{database}}"),
+        wildcard_constraints:
+            database="|".join(map(re.escape, labels)),
         group:
-            bundled("scoring", classifying_cost(pairing))
+            bundled("scoring", classifying_cost(batch))
         threads: 1
         resources:
-            **requests(classifying_cost(pairing)),
+            **requests(classifying_cost(batch)),
         params:
             database=lambda wildcards: DATABASES[wildcards.database].name,
-            pairing=pairing,
+            chosen=SimpleNamespace(pairings={name: PLAN.methods[name] for name in batch}),
             seed=PLAN.settings["seed"],
         message:
-            f"classify {{params.database}} with {name}"
+            f"classify {{params.database}} with {', '.join(batch)}"
         script:
             "../../scripts/classify.py"

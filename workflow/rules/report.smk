@@ -35,6 +35,7 @@ rule write_report:
     params:
         folder=str(LAYOUT.root),
         code=report_digest(),
+        has_retrieval=bool(RETRIEVAL_RESULTS),
     message:
         "write the report"
     script:
@@ -44,4 +45,5 @@ rule write_report:
 rule report:
     input:
         rules.summary.input,
+        RETRIEVAL_RESULTS,
         REPORT.report_page,

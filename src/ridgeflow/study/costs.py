@@ -73,7 +73,13 @@ def extracting(plan: Plan, shard: Shard) -> Cost:
     return Cost(prints * 2e-3 * (1 + len(plan.methods)), PROCESS_MB + FEATURE_MB * prints * columns)
 
 
-def classifying(plan: Plan, database: Database, pairing: Pairing) -> Cost:
+def classifying(plan: Plan, database: Database, *extractors: str) -> Cost:
+    """Their classifiers run one extractor after another."""
+    each = [_classifying(plan, database, plan.methods[name]) for name in extractors]
+    return Cost(sum(one.seconds for one in each), max(one.megabytes for one in each))
+
+
+def _classifying(plan: Plan, database: Database, pairing: Pairing) -> Cost:
     prints, folds = database.size, plan.settings["folds"]
     trained = [method.name for method in pairing.classifiers.values() if method.name != FIXED]
     quadratic = sum(name not in LINEAR_CLASSIFIERS for name in trained)
