@@ -21,10 +21,11 @@ from ridgeflow.study.settings import PATH_SETTINGS
 
 CANCELLING_SECONDS = 60
 """How long a stopped workflow has to cancel its jobs on a cluster."""
+SHOWN_CHARACTERS = 8000
 
 _JOB_STARTS = re.compile(r" *Job (\d+): (.+)")
 _JOBS_IN_ALL = re.compile(r"total +(\d+)")
-_FAILED_LOG = re.compile(r"log: (.+\.log) \(check log")
+_FAILED_LOGS = re.compile(r"log: (.+\.log) \(check log")
 _INPUT_ERROR = re.compile(r"^ridgeflow\.errors\.InputError: (.*)", re.MULTILINE | re.DOTALL)
 
 
@@ -58,12 +59,19 @@ def launch(
         files = ["--snakefile", str(workflow_folder() / "Snakefile"), "--configfile", config.name]
         status, output = _follow([*tether, target, *where, "--nocolor", *files], root, show)
     if status not in (0, METHODS_FAILED):
-        logs = [
-            (root / log).read_text(errors="replace") for log in dict.fromkeys(_FAILED_LOG.findall(output))
-        ]
-        if bad_input := _INPUT_ERROR.search(logs[0] if logs else ""):
-            raise InputError(bad_input[1].strip())
-        raise ChildProcessError("the workflow failed:\n" + ("\n".join(logs).strip() or output[-4000:]))
+        raise _failure(output, root)
+
+
+def _failure(output: str, root: Path) -> Exception:
+    """From the failed jobs' logs. A job that a cluster never started has none."""
+    paths = [root / name for names in _FAILED_LOGS.findall(output) for name in names.split(", ")]
+    logs = [path.read_text(errors="replace") for path in dict.fromkeys(paths) if path.is_file()]
+    for log in logs:
+        if bad_input := _INPUT_ERROR.search(log):
+            return InputError(bad_input[1].strip())
+    return ChildProcessError(
+        "the workflow failed:\n" + ("\n".join(logs).strip() or output)[-SHOWN_CHARACTERS:]
+    )
 
 
 def _profile(name: str) -> str:
