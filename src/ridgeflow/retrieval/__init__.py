@@ -1,1 +1,1 @@
-"""Finds the enrolled prints that are most like a query: our own retriever, and in `paper/` Leung & Leung's."""
+"""Finds the enrolled prints most like a query: by our own method, and in `paper/` by Leung & Leung's."""

@@ -15,9 +15,15 @@ def smooth(field: Field, passes: int = 1, side: int = 3) -> Field:
     return _separable(_complex(field), _box(side), passes)
 
 
-def blur(field: Field, sigma: float) -> Field:
+def blur(field: Array, sigma: float) -> Field:
     """A Gaussian mean; `sigma` is in blocks."""
     return _separable(_complex(field), gaussian(sigma), 1)
+
+
+def weighted_mean(weighted: Floats, weights: Array, sigma: float) -> Floats:
+    """A Gaussian mean of values that come multiplied by their weights; zero where nothing has weight."""
+    both = blur(weighted + 1j * weights, sigma)
+    return both.real / (both.imag + 1e-30)
 
 
 def unit(field: Field) -> Field:

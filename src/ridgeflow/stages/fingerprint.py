@@ -3,10 +3,12 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from ridgeflow.arrays import Gray
-from ridgeflow.stages.blocks import BlockMap
+
+if TYPE_CHECKING:  # Planning a study needs this module, and should not wait for numba.
+    from ridgeflow.stages.blocks import BlockMap
 
 NIST4_WIDTH = 512
 
@@ -28,7 +30,7 @@ class Fingerprint:
     """The survey's δ, which scales the methods' lengths."""
     period: float | None = None
     """Pixels from ridge to ridge; measured on the image if None."""
-    region: BlockMap | None = None
+    region: "BlockMap | None" = None
     """Where the finger is, if that is already known."""
     stages: dict[tuple[Hashable, ...], Any] = field(default_factory=dict, repr=False)
     """Results so far, keyed by (stage name, its module, *settings)."""

@@ -29,12 +29,16 @@ _BACK_ACROSS = (
 def tile_spectra(image: Gray) -> Array:
     """[tile row, cycles down, tile column, cycles across]. Tiles cover the image from its top left."""
     padded = np.pad(image, [(MARGIN, MARGIN + -side % TILE) for side in image.shape], mode="edge")
-    strips = sliding_window_view(padded, WINDOW, axis=1)[:, ::TILE].astype(np.float32)
-    across = (
-        (strips.reshape(-1, WINDOW) @ _ACROSS.view(np.float32)).view(np.complex64).reshape(len(padded), -1)
-    )
-    spectra = _DOWN @ sliding_window_view(across, WINDOW, axis=0)[::TILE].transpose(0, 2, 1)
-    return spectra.reshape(len(spectra), len(CYCLES_DOWN), -1, len(CYCLES_ACROSS))
+    return window_spectra(padded, TILE, _DOWN, _ACROSS)
+
+
+def window_spectra(padded: Array, hop: int, down: Array, across: Array) -> Array:
+    """The same for any windows `hop` apart: `down` is [cycles, pixel] and `across` is [pixel, cycles]."""
+    window, cycles = across.shape
+    strips = sliding_window_view(padded, window, axis=1)[:, ::hop].astype(np.float32)
+    lines = (strips.reshape(-1, window) @ across.view(np.float32)).view(np.complex64).reshape(len(padded), -1)
+    spectra = down @ sliding_window_view(lines, window, axis=0)[::hop].transpose(0, 2, 1)
+    return spectra.reshape(len(spectra), len(down), -1, cycles)
 
 
 def tile_image(spectra: Array, shape: tuple[int, ...]) -> Gray:

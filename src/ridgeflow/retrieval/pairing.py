@@ -1,0 +1,124 @@
+"""The last pass: pairs of minutiae whose stars are alike, and the largest set of them that agree in shape."""
+
+import math
+
+import numpy as np
+
+from ridgeflow.arrays import Array, Floats, Integers
+from ridgeflow.compiled import kernel
+from ridgeflow.retrieval.stars import MOST_MINUTIAE, RAYS, WORDS, shared_rays
+
+MOST_PAIRS, FEWEST_RAYS = 64, 2
+ROUNDS = 3
+"""Of passing support between pairs, before they are chosen."""
+LEAST_AGREEMENT = 0.15
+"""A pair is chosen if it agrees so much, on average, with those chosen before."""
+
+# Two pairs stop agreeing at these differences: pixels plus a share of their distance, along it and across it.
+ALONG, STRETCH, ACROSS, SHEAR = 9, 0.14, 10, 0.3
+TWIST = 0.6
+"""Radians between the turns of two pairs."""
+REACH = 350
+"""Pixels, at which an agreement counts half."""
+
+# A pair's rows: its place in the query and in the enrolled print, the turn between them, and its weight.
+QUERY_X, QUERY_Y, PRINT_X, PRINT_Y, COS, SIN, WEIGHT = range(7)
+f32 = np.float32
+
+
+@kernel
+def pairing_likeness(table: Array, query: Floats, minutiae: Floats, codes: Array, starts: Integers) -> Floats:
+    """For each print, about the number of minutiae that it shares with the query.
+
+    Print p has the rows of `minutiae` and `codes` from `starts[p]` to `starts[p + 1]`.
+    """
+    likeness = np.zeros(len(starts) - 1, np.float32)
+    found = np.empty((RAYS + 1, MOST_PAIRS, 2), np.int32)
+    members, pairs = np.empty((MOST_PAIRS, 2), np.int32), np.zeros((7, MOST_PAIRS), np.float32)
+    agreement = np.empty((MOST_PAIRS, MOST_PAIRS), np.float32)
+    for number in range(len(likeness)):
+        first, end = starts[number], starts[number + 1]
+        counts = _alike_stars(table, codes[first:end].ravel(), found)
+        count = 0
+        for rays in range(RAYS, FEWEST_RAYS - 1, -1):
+            for index in range(min(counts[rays], MOST_PAIRS - count)):
+                own, other = found[rays, index, 0], found[rays, index, 1]
+                members[count, 0], members[count, 1] = own, other
+                turn = minutiae[first + other, 2] - query[own, 2]
+                pairs[QUERY_X, count], pairs[QUERY_Y, count] = query[own, 0], -query[own, 1]
+                pairs[PRINT_X, count], pairs[PRINT_Y, count] = (
+                    minutiae[first + other, 0],
+                    -minutiae[first + other, 1],
+                )
+                pairs[COS, count], pairs[SIN, count] = math.cos(turn), math.sin(turn)
+                pairs[WEIGHT, count] = math.sqrt(rays / RAYS)
+                count += 1
+        _agreements(pairs, count, agreement)
+        likeness[number] = _agreeing_set(agreement, pairs[WEIGHT, :count], members)
+    return likeness
+
+
+@kernel
+def _alike_stars(table: Array, codes: Array, found: Integers) -> Integers:
+    """Lists (query's minutia, print's minutia) in `found` by their shared rays, and counts each list."""
+    counts, one = np.zeros(RAYS + 1, np.intp), np.uint64(1)
+    for star in range(len(codes) // RAYS):
+        for word in range(WORDS):
+            ones, twos, fours, eights = shared_rays(table, codes, star * RAYS, word)
+            alike = fours | eights | (twos if counts[FEWEST_RAYS] < MOST_PAIRS else twos & ones)
+            while alike:
+                bit = alike & ~(alike - one)
+                alike ^= bit
+                rays = (
+                    bool(ones & bit) + 2 * bool(twos & bit) + 4 * bool(fours & bit) + 8 * bool(eights & bit)
+                )
+                if counts[rays] < MOST_PAIRS:
+                    found[rays, counts[rays], 0] = 64 * word + math.frexp(float(bit))[1] - 1
+                    found[rays, counts[rays], 1] = star
+                    counts[rays] += 1
+    return counts
+
+
+@kernel
+def _agreements(pairs: Floats, count: int, agreement: Floats) -> None:
+    """From 0 to 1 for each two pairs: whether the step between them is the same in both prints."""
+    for a in range(count):
+        for b in range(MOST_PAIRS):
+            ux, uy = pairs[QUERY_X, b] - pairs[QUERY_X, a], pairs[QUERY_Y, b] - pairs[QUERY_Y, a]
+            vx, vy = pairs[PRINT_X, b] - pairs[PRINT_X, a], pairs[PRINT_Y, b] - pairs[PRINT_Y, a]
+            cos, sin = f32(0.5) * (pairs[COS, a] + pairs[COS, b]), f32(0.5) * (pairs[SIN, a] + pairs[SIN, b])
+            turned_x, turned_y = cos * ux - sin * uy, sin * ux + cos * uy
+            own, other = ux * ux + uy * uy, vx * vx + vy * vy
+            squared = f32(0.5) * (own + other) + f32(1e-3)
+            along = f32(0.25) * (own - other) ** 2 / (f32(ALONG**2) + f32(STRETCH**2) * squared)
+            across = (turned_x * vy - turned_y * vx) ** 2 / (f32(ACROSS**2) + f32(SHEAR**2) * squared)
+            twist = f32(4 / TWIST**2) * (f32(1) - cos * cos - sin * sin)
+            fit = (squared * (f32(1) - twist) - along - across) / (
+                squared * (f32(1) + squared * f32(REACH**-2))
+            )
+            agreement[a, b] = fit if (fit > 0) & (turned_x * vx + turned_y * vy > 0) else f32(0)
+
+
+@kernel
+def _agreeing_set(agreement: Floats, weights: Floats, members: Integers) -> float:
+    """Chooses pairs one to one, the best supported first. Returns the root of their summed agreements."""
+    count = len(weights)
+    support, passed = weights.copy(), np.empty(MOST_PAIRS, np.float32)
+    for _ in range(ROUNDS):
+        passed[:] = 0
+        for a in range(count):
+            given = support[a]
+            for b in range(MOST_PAIRS):
+                passed[b] += given * agreement[a, b]
+        for a in range(count):
+            support[a] = passed[a] * weights[a]
+    taken, with_chosen = np.zeros((2, MOST_MINUTIAE), np.bool_), np.zeros(MOST_PAIRS, np.float32)
+    chosen_weight = summed = 0.0
+    for a in np.argsort(-support):
+        own, other, weight = members[a, 0], members[a, 1], weights[a]
+        if not (taken[0, own] or taken[1, other]) and with_chosen[a] >= LEAST_AGREEMENT * chosen_weight:
+            taken[0, own] = taken[1, other] = True
+            chosen_weight, summed = chosen_weight + weight, summed + 2 * weight * with_chosen[a]
+            for b in range(MOST_PAIRS):
+                with_chosen[b] += weight * agreement[a, b]
+    return math.sqrt(summed)

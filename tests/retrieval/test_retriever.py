@@ -1,0 +1,154 @@
+import math
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from ridgeflow.errors import InputError, Rejected
+from ridgeflow.retrieval import flow_match, search, stars
+from ridgeflow.retrieval.pairing import pairing_likeness
+from ridgeflow.retrieval.ridge_map import ridge_map
+from ridgeflow.retrieval.template import SIGNATURE_SIZE, make_template, read_cells, read_minutiae
+from ridgeflow.stages.fingerprint import Fingerprint
+from ridgeflow.synthesis.prints import synthesize
+
+FINGERS = 24
+
+
+def image_of(finger, impression):
+    return synthesize("default", finger, impression).image
+
+
+def template_of(image):
+    return make_template(Fingerprint(np.ascontiguousarray(image), 1))
+
+
+def scores_of(query, enrolled):
+    rows = np.frombuffer(b"".join(one.signature for one in enrolled), np.uint8).reshape(-1, SIGNATURE_SIZE)
+    return search.score_prints(
+        query, search.Signatures(rows), lambda rows: [enrolled[i].details for i in rows]
+    )
+
+
+def scattered(random, count):
+    return (random.random((count, 3)) * (400, 400, math.tau)).astype(np.float32)
+
+
+def moved(minutiae, turn):
+    places = (minutiae[:, 0] - 1j * minutiae[:, 1]) * np.exp(1j * turn) + 50
+    return np.stack([places.real, -places.imag, (minutiae[:, 2] + turn) % math.tau], 1, dtype=np.float32)
+
+
+@pytest.fixture(scope="module")
+def enrolled():
+    return [template_of(image_of(finger, 0)) for finger in range(FINGERS)]
+
+
+def test_another_impression_finds_its_finger(enrolled):
+    found = [scores_of(template_of(image_of(finger, 1)), enrolled).argmax() for finger in range(FINGERS)]
+    assert found == list(range(FINGERS))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda image: 255 - image,
+        lambda image: np.pad(image, ((200, 7), (31, 150)), mode="edge"),
+        lambda image: image[len(image) // 3 :],
+        lambda image: np.array(Image.fromarray(image).rotate(35, Image.BICUBIC, True, fillcolor=255)),
+        lambda image: image[::-1, ::-1],
+    ],
+    ids=["inverted", "margin", "cut", "tilted", "upside down"],
+)
+def test_a_changed_query_still_finds_its_finger(enrolled, change):
+    assert [scores_of(template_of(change(image_of(f, 1))), enrolled).argmax() for f in (1, 2)] == [1, 2]
+
+
+def test_short_lists_keep_the_winner_and_its_score(enrolled, monkeypatch):
+    query = template_of(image_of(3, 1))
+    full = scores_of(query, enrolled)
+    monkeypatch.setattr(search, "LONG_LIST", 8)
+    monkeypatch.setattr(search, "SHORTLIST", 2)
+    short = scores_of(query, enrolled)
+    assert short.argmax() == 3
+    assert short[3] == full[3]
+    assert np.count_nonzero(short == full) >= 2
+    assert (short <= full).all()
+
+
+def test_an_empty_gallery_has_no_scores(enrolled):
+    assert scores_of(enrolled[0], []).shape == (0,)
+
+
+def test_the_best_anchor_of_a_loop_lies_near_its_core():
+    loops = [one for one in (synthesize("hqnopert", finger) for finger in range(12)) if one.label in (2, 3)]
+    anchors = [ridge_map(read_cells(template_of(one.image).details)).anchors[0] for one in loops]
+    assert np.median([np.hypot(*(at - one.cores[0])) for at, one in zip(anchors, loops, strict=True)]) < 30
+
+
+@pytest.mark.parametrize("shape", [(48, 48), (300, 300), (50, 700)])
+def test_a_blank_image_has_no_template(shape):
+    with pytest.raises(Rejected, match="too few ridges"):
+        template_of(np.full(shape, 200, np.uint8))
+
+
+def test_damaged_details_are_refused(enrolled):
+    details = enrolled[0].details
+    for damaged in (b"", details[:-2], details + b"\0\0", b"\xff\xff" + details[2:]):
+        with pytest.raises(InputError, match="damaged"):
+            read_minutiae([details, damaged])
+
+
+@pytest.mark.parametrize("prints", [1, 33, 1500])
+def test_flow_costs_match_plain_numpy(prints):
+    random = np.random.default_rng(prints)
+    queries, codes = (
+        random.integers((-20, 120), (20, 160), (n, len(flow_match.DISC), 2)) for n in (3, prints)
+    )
+    for part in (queries, codes):
+        part[random.random(part.shape[:2]) < 0.3] = 0
+    both = (queries[:, None, :, 1] > 0) & (codes[..., 1] > 0)
+    apart = np.minimum(abs(queries[:, None] - codes), (flow_match.DIRECTION_CAP, flow_match.FREQUENCY_CAP))
+    total = (apart.sum(-1) * both).sum(
+        -1
+    ) / flow_match.WORST + flow_match.PRIOR_POINTS * flow_match.PRIOR_COST
+    expected = (total / (both.sum(-1) + flow_match.PRIOR_POINTS)).min(0)
+    batches = flow_match.in_lanes(codes.astype(np.uint8).reshape(prints, -1))
+    assert flow_match._least_costs(queries.astype(np.uint8), batches, prints) == pytest.approx(expected)
+
+
+def test_star_likeness_matches_plain_numpy():
+    random = np.random.default_rng(0)
+    has = random.random((stars.CODES, stars.MOST_MINUTIAE)) < random.random((stars.CODES, 1)) * 0.7
+    table = np.packbits(has, 1, bitorder="little").view(np.uint64)
+    codes = random.integers(stars.CODES, size=(40, 5, stars.RAYS), dtype=np.uint16)
+    expected = np.sqrt(stars.STAR_WORTH[has[codes].sum(2).max(2)].sum(1))
+    rows = np.arange(0, 40, 3)
+    assert stars.star_likeness(table, codes.reshape(40, -1), rows) == pytest.approx(expected[rows])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_ray_is_found_again_after_any_turn(seed):
+    random = np.random.default_rng(seed)
+    minutiae = scattered(random, stars.MOST_MINUTIAE)
+    table = stars.ray_table(moved(minutiae, random.uniform(0, math.tau)))
+    has = np.unpackbits(table.view(np.uint8), 1, bitorder="little")
+    codes = stars.star_codes(minutiae)
+    assert (has[codes, np.arange(len(codes))[:, None]] == (codes != stars.NO_RAY)).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_pairing_counts_the_minutiae_in_common(seed):
+    random = np.random.default_rng(seed)
+    query = scattered(random, 60)
+    prints = [moved(np.vstack([query[:n], scattered(random, 60 - n)]), 0.5) for n in (60, 30, 0)]
+    prints.append(query[:0])
+    codes = np.vstack([stars.star_codes(one) for one in prints])
+    starts = np.cumsum([0, *map(len, prints)])
+    whole, half, stranger, empty = pairing_likeness(
+        stars.ray_table(query), query, np.vstack(prints), codes, starts
+    )
+    assert 40 < whole <= 60
+    assert 10 < half <= 30
+    assert stranger < 3
+    assert empty == 0
