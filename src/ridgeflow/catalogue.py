@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ RESERVED = ("all", "fitted", "fixed", "specific")
 _VALID_NAME = re.compile(r"[a-z0-9][a-z0-9_]{0,39}")
 
 
+@cache
 def built_in_names(kind: Kind) -> list[str]:
     """One name per file of `extractors/` or `classifiers/`; files that start with `_` are support code."""
     return sorted(path.stem for path in (PACKAGE / f"{kind}s").glob("[!_.]*.py"))
