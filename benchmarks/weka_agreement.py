@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from classifiers import generated_features
+from calibration import synthetic_features
 
 from ridgeflow.catalogue import load_method
 from ridgeflow.classes import CLASSES
@@ -59,8 +59,10 @@ def run_weka(
 
 
 def compare(jar: Path, extractor: str, prints: int) -> None:
-    x, y = generated_features(extractor, prints)
-    nominal, cut = load_method("extractor", extractor).nominal, 2 * len(y) // 3
+    method = load_method("extractor", extractor)
+    x, y, accepted = synthetic_features(method, "default", prints, seed=0)
+    x, y = x[accepted], y[accepted]
+    nominal, cut = method.nominal, 2 * len(y) // 3
     for name in PEERS:
         model = load_method("classifier", name).fit(x[:cut], y[:cut], nominal)
         ours = model.predict(x[cut:])

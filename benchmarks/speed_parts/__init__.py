@@ -1,0 +1,1 @@
+"""The parts of speed.py. Each yields its sections of Markdown."""
