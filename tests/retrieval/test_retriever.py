@@ -76,6 +76,12 @@ def test_short_lists_keep_the_winner_and_its_score(enrolled, monkeypatch):
     assert (short <= full).all()
 
 
+def test_the_thinned_flow_pass_of_a_large_gallery_still_ranks_the_finger_high(enrolled, monkeypatch):
+    monkeypatch.setattr(flow_match, "POSE_BUDGET", FINGERS)
+    monkeypatch.setattr(search, "LONG_LIST", 3)
+    assert [scores_of(template_of(image_of(f, 1)), enrolled).argmax() for f in range(6)] == list(range(6))
+
+
 def test_an_empty_gallery_has_no_scores(enrolled):
     assert scores_of(enrolled[0], []).shape == (0,)
 
@@ -123,8 +129,7 @@ def test_star_likeness_matches_plain_numpy():
     table = np.packbits(has, 1, bitorder="little").view(np.uint64)
     codes = random.integers(stars.CODES, size=(40, 5, stars.RAYS), dtype=np.uint16)
     expected = np.sqrt(stars.STAR_WORTH[has[codes].sum(2).max(2)].sum(1))
-    rows = np.arange(0, 40, 3)
-    assert stars.star_likeness(table, codes.reshape(40, -1), rows) == pytest.approx(expected[rows])
+    assert stars.star_likeness(table, codes.reshape(40, -1)) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(4))

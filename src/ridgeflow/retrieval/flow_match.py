@@ -17,8 +17,10 @@ from ridgeflow.retrieval.ridge_map import ANCHORS, BACKGROUND, FINE, RidgeMap
 PITCH, RADIUS, DROP = 46, 5.2, 30
 """Pixels from point to point, the disc's radius in those steps, and pixels from the anchor to its centre."""
 _STEPS = np.mgrid[-6:6, -6:6].reshape(2, -1).T + 0.5
-DISC = PITCH * _STEPS[np.hypot(*_STEPS.T) < RADIUS] + (0, DROP)
+_STEPS = _STEPS[np.hypot(*_STEPS.T) < RADIUS]
+DISC = PITCH * _STEPS + (0, DROP)
 """[point, (right, down)] from the anchor."""
+_CHEQUERED = _STEPS.sum(axis=1) % 2 == 0
 
 DIRECTION_CAP, FREQUENCY_CAP = 32, 28
 """The most that one point's difference counts, in the maps' steps: 22° and 17%."""
@@ -30,9 +32,10 @@ LANES, LANE_STEP = 1024, 32
 """Prints compared at a time, one to each byte of the processor's vectors, and the bytes in one vector."""
 
 SHIFT_STEP, TURN_STEP = 12, math.radians(6)
-MOST_POSES, POSE_BUDGET = 600, 1_000_000
+MOST_POSES, POSE_BUDGET = 600, 600_000
 """A large gallery gets fewer poses, so that prints times poses stays under the second."""
-FEWEST_POSES = 10
+FEW_POSES, FEWEST_POSES = 40, 12
+"""Under the first, twice as many poses on half of the points do better in the same time."""
 
 
 def flow_code(ridges: RidgeMap) -> Array:
@@ -51,10 +54,16 @@ def in_lanes(codes: Array) -> Array:
 
 def flow_likeness(query: RidgeMap, batches: Array, prints: int) -> Floats:
     """For each print, from 0 to 1, at the query's best pose."""
-    count = min(max(POSE_BUDGET // max(prints, 1), FEWEST_POSES), MOST_POSES)
-    anchors, moves = (part[:count] for part in _likely_poses())
+    count = min(POSE_BUDGET // max(prints, 1), MOST_POSES)
+    is_thinned = count < FEW_POSES
+    anchors, moves = (
+        part[: max(2 * count, FEWEST_POSES) if is_thinned else count] for part in _likely_poses()
+    )
     poses = moves + np.pad(query.anchors, ((0, 0), (0, 1)))[np.minimum(anchors, len(query.anchors) - 1)]
-    return 1 - _least_costs(_sampled(query.cells, DISC, poses), batches, prints)
+    codes = _sampled(query.cells, DISC, poses)
+    if is_thinned:
+        codes[:, _CHEQUERED] = BACKGROUND
+    return 1 - _least_costs(codes, batches, prints)
 
 
 @cache
@@ -92,18 +101,21 @@ def _least_costs(codes: Array, batches: Array, prints: int) -> Floats:
         lanes = min(LANES, -(-(prints - number * LANES) // LANE_STEP) * LANE_STEP)
         for pose in range(len(codes)):
             costs[:], shared[:] = 0, 0
+            left = np.count_nonzero(codes[pose, :, 1])
             for point in range(codes.shape[1]):
                 direction, frequency = codes[pose, point, 0], codes[pose, point, 1]
-                if frequency != BACKGROUND:
-                    for lane in range(lanes):
-                        other = batch[2 * point + 1, lane]
-                        cost = _apart(batch[2 * point, lane], direction, DIRECTION_CAP)
-                        cost += _apart(other, frequency, FREQUENCY_CAP)
-                        inside = np.uint8(255) if other != BACKGROUND else np.uint8(0)
-                        partial[lane] += np.uint8(cost) & inside
-                        shared[lane] -= inside
+                if frequency == BACKGROUND:
+                    continue
+                for lane in range(lanes):
+                    other = batch[2 * point + 1, lane]
+                    cost = _apart(batch[2 * point, lane], direction, DIRECTION_CAP)
+                    cost += _apart(other, frequency, FREQUENCY_CAP)
+                    inside = np.uint8(255) if other != BACKGROUND else np.uint8(0)
+                    partial[lane] += np.uint8(cost) & inside
+                    shared[lane] -= inside
                 # Sums stay in single bytes for as long as they fit, as a vector then holds most prints.
-                if (codes.shape[1] - 1 - point) % POINTS_IN_A_BYTE == 0:
+                left -= 1
+                if left % POINTS_IN_A_BYTE == 0:
                     for lane in range(lanes):
                         costs[lane] += partial[lane]
                         partial[lane] = 0

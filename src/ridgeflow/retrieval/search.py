@@ -11,7 +11,7 @@ from ridgeflow.retrieval.ridge_map import ridge_map
 from ridgeflow.retrieval.stars import ray_table, star_likeness
 from ridgeflow.retrieval.template import FLOW_SIZE, WORD, Template, read_cells, read_minutiae
 
-LONG_LIST, SHORTLIST = 10_000, 300
+LONG_LIST, SHORTLIST = 10_000, 150
 """The prints that reach the second pass and the third."""
 FLOW_WEIGHT, STAR_WEIGHT = 16, 0.5
 """Against one paired minutia."""
@@ -42,7 +42,7 @@ def score_prints(
         ridge_map(read_cells(query.details)), signatures.flows, len(signatures)
     )
     rows = _best(scores, LONG_LIST)
-    scores[rows] += STAR_WEIGHT * star_likeness(table, signatures.stars, rows)
+    scores[rows] += STAR_WEIGHT * star_likeness(table, signatures.stars.take(rows, 0))
     rows = rows[_best(scores[rows], SHORTLIST)]
     scores[rows] += pairing_likeness(table, places, *read_minutiae(details(rows.tolist())))
     return scores

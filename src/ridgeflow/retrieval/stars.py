@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ridgeflow.arrays import Array, Floats, Integers
+from ridgeflow.arrays import Array, Floats
 from ridgeflow.compiled import kernel
 
 WORDS = 2
@@ -107,12 +107,12 @@ def shared_rays(
 
 
 @kernel
-def star_likeness(table: Array, stars: Array, rows: Integers) -> Floats:
-    """For these rows of `stars`, which is [print, star · ray]: 0 if no star fits, and more if many do."""
-    likeness, codes, width = np.empty(len(rows), np.float32), stars.ravel(), stars.shape[1]
-    for index in range(len(rows)):
+def star_likeness(table: Array, stars: Array) -> Floats:
+    """For each print of `stars`, which is [print, star · ray]: 0 if no star fits, and more if many do."""
+    likeness, codes, width = np.empty(len(stars), np.float32), stars.ravel(), stars.shape[1]
+    for index in range(len(stars)):
         total = np.float32(0)
-        for start in range(rows[index] * width, (rows[index] + 1) * width, RAYS):
+        for start in range(index * width, (index + 1) * width, RAYS):
             most = 0
             for word in range(WORDS):
                 ones, twos, fours, eights = shared_rays(table, codes, start, word)
