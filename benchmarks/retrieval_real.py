@@ -1,6 +1,8 @@
 """Retrieval on real prints: F enrolled and S queried on two shared forms of NIST-4, and the shared FVC sets.
 
-It runs the workflow's `retrieval` target, and prints Markdown tables.
+It runs the workflow's `retrieval` target, and prints Markdown tables. With one print enrolled these sets have
+no fingers to spare for validation, so Bayes takes its usual constants. The eigenvalue among those was chosen
+on the people outside the check set: only the check people's tables are free of that choice.
 """
 
 import json

@@ -26,7 +26,8 @@ FACTS = {
 
 def outcome(trial, split, method):
     def answer(finger):
-        return (None, "blank") if finger == 100 else (1 + (finger <= SECOND.get(method, 0)), "")
+        rank, missing_cells = 1 + (finger <= SECOND.get(method, 0)), 7 * (finger <= 4)
+        return (None, None, "blank") if finger == 100 else (rank, missing_cells, "")
 
     asked = [one for one in trial.gallery.prints if one.impression in split.queried]
     queries = [(one.finger, one.impression, *answer(int(one.finger))) for one in asked]
@@ -72,7 +73,8 @@ def test_the_ordering_is_computed_and_a_tie_does_not_hold(folder):
     claims = [claim for claim, _, _ in section.claims]
     assert verdicts.loc[claims, 1].tolist() == ["holds", "does not hold", "holds"]
     assert set(verdicts[2]) == {"does not hold"}
-    assert section.ordering.data["evidence"][0] == "misses go from 160 to 80 of 800, p = 0.002"
+    evidence = "misses go from 160 to 80 of 800, p = 0.002; with no cell missing, from 120 to 40 of 760"
+    assert section.ordering.data["evidence"][0] == evidence
 
 
 def test_figures_4_and_5_are_drawn_from_the_ranks(folder):

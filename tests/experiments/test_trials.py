@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,10 @@ from ridgeflow.experiments.results import error_curve, load_retrieval, missed
 from ridgeflow.experiments.steps import trials
 from ridgeflow.experiments.steps.collection import collect
 from ridgeflow.experiments.steps.descriptions import describe_shard
+from ridgeflow.extraction import load_fingerprint
 from ridgeflow.report.retrieval.page import write_retrieval_report
+from ridgeflow.retrieval.paper.features import features
+from ridgeflow.retrieval.paper.grids import GRIDS
 from ridgeflow.study.launch import workflow_folder
 
 FINGERS = 5
@@ -111,6 +115,22 @@ def test_a_gallery_of_blank_images_still_gets_its_report(tmp_path):
     results = run_steps(tmp_path / "out", generated={}, galleries={"fvc2000_db2": {"images": str(tmp_path)}})
     assert results.ranks["reason"].str.contains("blank").all()
     assert "24 of 24" in write_retrieval_report(tmp_path / "out").read_text()
+
+
+def test_missing_cells_are_counted_for_the_methods_that_have_cells(study):
+    results = load_retrieval(study)
+    row = features(load_fingerprint(generate("nist4", 0, Print("1", 2))), GRIDS["nist4"])
+    query = results.queries(gallery="generated_nist4", method="nearest", finger="1")
+    assert query["missing_cells"].item() == np.isnan(row).sum() / 12
+    assert results.queries(method="default")["missing_cells"].isna().all()
+
+
+def test_results_of_version_1_still_open_and_report(tmp_path):
+    shutil.copytree(Path(__file__).with_name("stored") / "v1", tmp_path / "retrieval")
+    ranks = load_retrieval(tmp_path).ranks
+    assert len(ranks) == len((tmp_path / "retrieval" / "ranks.csv").read_text().splitlines()) - 1
+    assert ranks["rank"].between(1, 5).all()
+    assert "Bayes, 816 dimensions" in write_retrieval_report(tmp_path).read_text()
 
 
 def test_a_newer_format_is_refused(study, tmp_path):

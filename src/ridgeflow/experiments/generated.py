@@ -16,7 +16,7 @@ def _on_sensor(preset: Preset, width: int, height: int) -> Preset:
 
 
 _NATURAL = replace(ROLLED, population=replace(ROLLED.population, class_counts=NIST4_QUOTAS))
-# For each FVC database, a preset on which 1-NN without artificial samples errs about as often as in Table IV.
+# The FVC presets were picked so that 1-NN without artificial samples errs in the range of Table IV.
 STAND_INS = {
     "fvc2000_db2": _on_sensor(DEFAULT, 256, 364),
     "fvc2000_db3": _on_sensor(_NATURAL, 448, 478),

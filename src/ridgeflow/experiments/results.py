@@ -15,7 +15,9 @@ from ridgeflow.study.storage import read_json
 
 VERSION = 1
 KEY = ("gallery", "split", "method", "prints")
-QUERY = ("finger", "impression", "rank", "reason")
+QUERY = ("finger", "impression", "rank", "missing_cells", "reason")
+NUMBERS = ("rank", "missing_cells")
+"""The columns that may be empty."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def load_retrieval(folder: str | Path) -> RetrievalResults:
         if record["version"] > VERSION:
             raise InputError(f"its format is version {record['version']}: use a newer ridgeflow")
         texts = dict.fromkeys(("gallery", "split", "method", "finger", "reason"), str)
-        ranks = pd.read_csv(layout.ranks, dtype=texts, keep_default_na=False, na_values={"rank": [""]})
-        return RetrievalResults(record, ranks[[*KEY, *QUERY]].astype({"rank": float}))
+        empty = {name: [""] for name in NUMBERS}
+        ranks = pd.read_csv(layout.ranks, dtype=texts, keep_default_na=False, na_values=empty)
+        return RetrievalResults(record, ranks[[*KEY, *QUERY]].astype(dict.fromkeys(NUMBERS, float)))
     except (OSError, ValueError, KeyError) as error:
         raise InputError(f"cannot read the retrieval results in {layout.folder}: {error}") from error

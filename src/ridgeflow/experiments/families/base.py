@@ -17,6 +17,8 @@ class Trained:
     """From the queries' descriptions to [query, finger]; lower is more alike."""
     facts: dict[str, Any] = field(default_factory=dict)
     """What is stored of the training."""
+    missing_cells: Callable[[Array], int | None] = lambda description: None
+    """Of a query, for the methods that have cells."""
 
 
 def only(prints: Prints, impressions: Iterable[int]) -> Prints:

@@ -9,6 +9,7 @@ import numpy as np
 from ridgeflow.arrays import Array
 from ridgeflow.experiments.families.base import Prints, Trained, only
 from ridgeflow.experiments.protocol import LATE_SHARE
+from ridgeflow.extractors.leung import CELLS
 from ridgeflow.retrieval.paper.bayes import USUAL_DIMENSIONS, Bayes
 from ridgeflow.retrieval.paper.features import FEATURES, features, samples
 from ridgeflow.retrieval.paper.fisher import published_within_rank
@@ -85,5 +86,8 @@ def _listed(prints: Prints) -> Fingers:
 
 def _trained(model: Retriever, **facts: Any) -> Trained:
     return Trained(
-        model.fingers, lambda queries: model.distances(np.array([one[0] for one in queries])), facts
+        model.fingers,
+        lambda queries: model.distances(np.array([one[0] for one in queries])),
+        facts,
+        lambda query: int(np.isnan(query[0, :CELLS]).sum()),
     )

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ridgeflow.experiments.layout import FORMAT
 from ridgeflow.experiments.plan import RetrievalPlan
-from ridgeflow.experiments.results import KEY, QUERY, VERSION
+from ridgeflow.experiments.results import KEY, NUMBERS, QUERY, VERSION
 from ridgeflow.study.keys import remove_superseded
 from ridgeflow.study.storage import read_json, write_json
 from ridgeflow.study.tables import write_table
@@ -25,6 +25,8 @@ def collect(plan: RetrievalPlan) -> None:
     record = {"format": FORMAT, "version": VERSION, "ridgeflow": version("ridgeflow")}
     layout.record.unlink(missing_ok=True)
     write_json(plan.stamp, {})
-    write_table(layout.ranks, pd.DataFrame(rows, columns=[*KEY, *QUERY]).astype({"rank": "Int64"}))
+    write_table(
+        layout.ranks, pd.DataFrame(rows, columns=[*KEY, *QUERY]).astype(dict.fromkeys(NUMBERS, "Int64"))
+    )
     write_json(layout.record, record | {"notes": plan.notes, "galleries": galleries, "trials": outcomes}, 1)
     remove_superseded([plan.stamp, *plan.outcomes(), *map(layout.descriptions, plan.shards)])

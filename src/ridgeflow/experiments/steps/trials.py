@@ -43,7 +43,7 @@ def _outcome(trial: Trial, split: Split, method: str, described: Prints, rejecte
     reasons = {one: _reason(one, enrolled, rejected) for one in queries}
     asked = [one for one in queries if not reasons[one]]
     outcome: Outcome = {"prints": len(split.enrolled), "enrolled": len(enrolled)}
-    ranks = {}
+    ranks, missing = {}, {}
     if asked:
         trained = load_family(trial.family).train(method, enrolled, spare)
         outcome |= trained.facts
@@ -52,7 +52,8 @@ def _outcome(trial: Trial, split: Split, method: str, described: Prints, rejecte
             outcome["search_seconds"] = _search_seconds(trained, descriptions)
         else:
             ranks = dict(zip(asked, _ranks(trained, descriptions, asked), strict=True))
-    rows = [(one.finger, one.impression, ranks.get(one), reasons[one]) for one in queries]
+            missing = dict(zip(asked, map(trained.missing_cells, descriptions), strict=True))
+    rows = [(one.finger, one.impression, ranks.get(one), missing.get(one), reasons[one]) for one in queries]
     return outcome | {"queries": [] if trial.experiment == TIMING else rows}
 
 

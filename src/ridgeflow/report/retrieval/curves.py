@@ -1,6 +1,7 @@
 """Error against penetration: our versions of the paper's Figures 4 and 5."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -71,6 +72,11 @@ def penetration_chart(
 def _draw(axes: Axes, queries: pd.DataFrame, fingers: int, method: str, style: str) -> None:
     lengths = np.unique(np.geomspace(1, max(2, MOST_PENETRATION * fingers), CURVE_POINTS).round().astype(int))
     label = METHODS[method] if style == "-" else None
-    axes.plot(
-        100 * lengths / fingers, 100 * error_curve(queries, lengths), style, c=COLOURS[method], label=label
-    )
+    # Table III's curve is wider, as the tuned one often lies on it. No curve hides behind the axis at zero.
+    look: dict[str, Any] = {
+        "color": COLOURS[method],
+        "linewidth": 3 if method == "bayes_table_3" else 1.5,
+        "zorder": 3,
+    }
+    points = 100 * lengths / fingers, 100 * error_curve(queries, lengths)
+    axes.plot(*points, style, label=label, clip_on=False, **look)

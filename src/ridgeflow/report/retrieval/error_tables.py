@@ -107,7 +107,8 @@ def enrolment_table(galleries: Sequence[GalleryResults]) -> Table:
     title = "Enrolling fingers without full retraining"
     note = (
         f"The last {LATE_SHARE:.0%} of the fingers are added one by one, or else all are trained together. "
-        f"Four prints are enrolled, or one rolled print, with the regularisation of Table III. {UNANSWERED}"
+        f"Four prints are enrolled, or one rolled print, with the regularisation of Table III. "
+        f"The next search also lays the model out anew, which is not timed. {UNANSWERED}"
     )
     return Table("retrieval_enrolment", title, note, header, rows, pd.DataFrame(data), labels=2)
 

@@ -37,7 +37,10 @@ def ordering_table(galleries: Sequence[GalleryResults]) -> Table:
         for gallery in galleries
         for rank in RANKS
     ]
-    note = "A claim holds if the second method misses fewer queries. The exact paired test is by finger."
+    note = (
+        "A claim holds if the second method misses fewer queries; the exact paired test is by finger. "
+        "1-NN skips a query's missing cells and Bayes guesses them, so queries with none are counted apart."
+    )
     data = pd.DataFrame(records, columns=list(COLUMNS))
     return listing("retrieval_ordering", "The paper's ordering", note, data, COLUMNS, labels=len(COLUMNS))
 
@@ -54,7 +57,7 @@ def _tried(gallery: GalleryResults, methods: tuple[str, str], rank: int) -> dict
     if gallery.small:
         return {"verdict": UNTESTABLE, "evidence": f"{counts}, with under {FEWEST_FOR_RATES} fingers"}
     chance = sign_flip_p(before - after, np.unique(queries[0]["finger"], return_inverse=True)[1])
-    return {
-        "verdict": HOLDS if after.sum() < before.sum() else FAILS,
-        "evidence": f"{counts}, p = {chance:.2g}",
-    }
+    whole = (queries[0]["missing_cells"] == 0).to_numpy()
+    among_whole = f"with no cell missing, from {before[whole].sum()} to {after[whole].sum()} of {whole.sum()}"
+    verdict = HOLDS if after.sum() < before.sum() else FAILS
+    return {"verdict": verdict, "evidence": f"{counts}, p = {chance:.2g}; {among_whole}"}
