@@ -11,6 +11,8 @@ from multiprocessing import active_children, get_context
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
 
+from ridgeflow.errors import BrokenMethod
+
 Result = TypeVar("Result")
 Announce = Callable[[str], None]
 """Says what is being worked on, such as "on a.png", for the message if the process dies."""
@@ -25,6 +27,11 @@ class Crash(Exception):
     def __init__(self, kind: str, detail: str) -> None:
         super().__init__(f"{kind}: {detail}".strip())
         self.kind, self.detail = kind, detail
+
+    @property
+    def reason(self) -> str:
+        """Without the kind where the message is ours, and says it all."""
+        return self.detail if self.kind == BrokenMethod.__name__ else str(self)
 
 
 def isolated(work: Callable[[Announce], Result], with_traceback: bool = True) -> Result:

@@ -72,7 +72,6 @@ def test_a_classifier_takes_settings_however_it_is_defined(write, definition, se
         ("other/first.py", "CLASSIFIER = 1", "first.py uses too"),
         ("méthode.py", ONE, "ASCII letters"),
         ("mine.txt", ONE, "must be a Python file"),
-        ("mine.py", "\ndef features(", "not valid Python.*line 2"),
         ("mine.py", "def main(): features = 1", "defines no method"),
     ],
 )
@@ -86,6 +85,7 @@ def test_a_file_that_cannot_be_a_plugin_is_refused(write, name, code, message):
     [
         (f"{ONE}\nimport no_such_library", "mine.py, line 2: ModuleNotFoundError"),
         (f"{ONE}\nraise SystemExit", "mine.py, line 2: SystemExit"),
+        ("\ndef features(", r"SyntaxError: .*\(mine.py, line 2\)"),
         ("EXTRACTOR = 5", "a function of a print"),
         ("from ridgeflow.toolkit import Extractor as EXTRACTOR", "must define features"),
         ("def features(fingerprint): pass", "real numbers, not None"),

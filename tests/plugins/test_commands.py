@@ -34,6 +34,7 @@ class CLASSIFIER(DummyClassifier):
         ("def features(one, n=itertools.count()): return [next(n)]", "FAILED gives the same features"),
         ("def features(one):\n    one.image[0] = 7\n    return [1]", "FAILED leaves the print"),
         ("def features(one): return one.image[100, :9]", "odd images: on a small image, IndexError"),
+        ("open('mine.py')\nfeatures = 1", "find your data from `__file__`"),
         (GUESS, "FAILED gives the same scores for the same seed"),
         (
             "from sklearn.decomposition import PCA as CLASSIFIER",
@@ -41,7 +42,8 @@ class CLASSIFIER(DummyClassifier):
         ),
     ],
 )
-def test_check_finds_the_fault(write, capsys, code, line):
+def test_check_finds_the_fault(write, capsys, monkeypatch, tmp_path, code, line):
+    monkeypatch.chdir(tmp_path)
     assert main(["check", str(write("mine.py", IMPORTS + code))]) == 1
     assert line in capsys.readouterr().out
 

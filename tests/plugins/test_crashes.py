@@ -151,21 +151,22 @@ def test_the_seed_reaches_what_has_no_random_state(predict):
 
 def test_a_study_names_its_crashes_tries_them_again_and_needs_no_plugin_afterwards(tmp_path, write, capsys):
     write_database(tmp_path / "toys")
-    calls, mended = tmp_path / "calls", tmp_path / "mended"
+    calls, mended = tmp_path / "calls.log", tmp_path / "mended"
     bright = "def features(one):\n    {}\n    return [one.image.mean() > 128]"
+    write("own/typo.py", "CLASSIFIER = (")
     write("own/steady.py", bright.format(f"print(file=open({str(calls)!r}, 'a'))"))
     at_import = f"os.path.exists({str(mended)!r}) or ctypes.string_at(0)\n"
     write("own/shaky.py", IMPORTS + at_import + bright.format("pass"))
-    words = "study toys --folds 2 --extractors steady --classifiers c45"
-    words += " --plugin own/steady.py --plugin own/shaky.py"
+    words = "study toys --folds 2 --extractors own/steady.py --classifiers c45 --plugin own/shaky.py"
     with chdir(tmp_path):
-        assert main(words.split()) == 1
+        assert main([*words.split(), "--plugin", "own/typo.py"]) == 1
         said = capsys.readouterr()
         assert "shaky crashed on toys: Segmentation fault" in said.out
-        assert "shaky failed" in said.err
+        assert "steady/typo, shaky failed" in said.err
+        assert said.err.index("typo will fail") < said.err.index("[1/")
         assert "Segmentation fault" in (tmp_path / "ridgeflow-study" / "report.html").read_text()
         run = load_run("ridgeflow-study")
-        assert run.summary["accuracy"].fillna(-1).tolist() == [1, -1]
+        assert run.summary["accuracy"].fillna(-1).tolist() == [1, -1, -1]
         assert run.table("rejections").empty
         mended.touch()
         assert main([*words.split(), "--until", "summary"]) == 0

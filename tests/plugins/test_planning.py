@@ -53,20 +53,34 @@ def test_plugins_join_the_study_and_its_ensembles(plan, write):
     assert "mine" not in plan(extractors="all").methods
 
 
-@pytest.mark.parametrize(
-    ("file", "reruns"),
-    [("mine.py", True), ("near.py", True), ("kit/deep.py", True), ("data/w.npy", True), ("unused.py", False)],
-)
-def test_an_edit_reruns_the_method_that_depends_on_it_alone(plan, write, file, reruns):
-    files = write("mine.py", f"import near\n{ONE}"), write("tree.py", TREE)
-    write("near.py", "def late():\n    from kit import shallow\nWEIGHTS = 'data/w.npy'")
-    write("kit/shallow.py", "from . import deep")
-    for name in ("kit/deep.py", "data/w.npy", "unused.py"):
-        write(name)
-    before = plan(*files)
-    with files[0].parent.joinpath(file).open("a") as edited:
-        edited.write("\n# edited")
-    assert new_methods(before, plan(*files)) == ({"mine/c45", "mine/tree"} if reruns else set())
+NEAR = """
+def late():
+    from kit import shallow
+    np.load("data/w.npy"), HERE / "data" / "v2" / "table.csv", Path(__file__).with_suffix(".json")
+    print("/", "..", "\\0", file=open("calls.log", "a"))
+"""
+
+
+def test_an_edit_reruns_the_method_that_depends_on_it_alone(plan, write):
+    files = write("mine.py", "import near\ndef features(one, table=''): return [1]"), write("tree.py", TREE)
+    write("near.py", NEAR), write("kit/shallow.py", "from . import deep")
+    settings = {"extractor_settings": {"mine": {"table": "set.txt"}}}
+    data = ["kit/deep.py", "data/w.npy", "data/v2/table.csv", "near.json", "data/set.txt"]
+    unread = ["unused.py", "unused.csv", "calls.log"]
+    for name in data + unread:
+        write(name, "0")
+    for name in ["mine.py", "near.py", *data, *unread]:
+        before = plan(*files, **settings)
+        with files[0].parent.joinpath(name).open("a") as edited:
+            edited.write("\n# edited")
+        expected = set() if name in unread else {"mine/c45", "mine/tree"}
+        assert new_methods(before, plan(*files, **settings)) == expected, name
+
+
+def test_a_plugin_that_cannot_be_built_is_announced_and_stops_no_other(plan, write):
+    files = write("mine.py", "def features(one:"), write("tree.py", TREE)
+    (fault,) = plan(*files, extractors="mine").faults
+    assert fault.startswith("mine will fail, and the others go on: cannot load mine.py: SyntaxError")
 
 
 def test_upgrading_or_editing_a_package_reruns_its_methods_alone(plan, write, install):

@@ -1,7 +1,6 @@
 """Compare extractors and classifiers on a folder of labelled prints, or on generated ones."""
 
 import os
-import re
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -9,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ridgeflow.commands.plugins import add_plugins
+from ridgeflow.commands.study_config import DEFAULT_OUTPUT, GENERATED_FINGERS, GENERATED_PRESET, study_config
 from ridgeflow.errors import InputError
 
-DEFAULT_OUTPUT = "ridgeflow-study"
-GENERATED_PRESET, GENERATED_FINGERS = "default", 1000
 TARGETS = ("prints", "features", "predictions", "summary", "all")
 SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
 """An option that leaves the config's value alone unless it is given."""
@@ -97,11 +95,13 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"--cores must be at least 1, not {arguments.cores}")
     if arguments.export and arguments.until == "prints":
         raise InputError("--export needs the features, so it cannot go with --until prints")
-    plan = make_plan(_config(arguments))
+    plan = make_plan(study_config(arguments))
     # A plugin that cannot be loaded counts as rules, and is to be reported as crashed.
     if arguments.export and not any(one.trained or one.extractor.origin for one in plan.methods.values()):
         raise InputError(f"there is nothing to export: {', '.join(plan.methods)} give verdicts, not features")
     show = partial(print, file=sys.stderr, flush=True)
+    for fault in plan.faults:
+        show(fault)
     launch(plan, arguments.cores, arguments.until, show, arguments.profile)
     if arguments.until in ("summary", "all"):
         print(results_text(plan.layout.root))
@@ -117,82 +117,3 @@ def run(arguments: Namespace) -> None:
         print(f"The exported features are in {plan.layout.export}")
     if failed := "\n".join(filter(None, faults)):
         raise ChildProcessError(failed)
-
-
-def _config(arguments: Namespace) -> dict[str, Any]:
-    from ridgeflow.study.settings import plugin_files, read_config
-
-    config = {"output": DEFAULT_OUTPUT} | (read_config(arguments.config) if arguments.config else {})
-    config |= _given(arguments, "folds", "seed", "output", "four_classes", "either_class", "natural_weights")
-    config |= {
-        name: ",".join(names) for name, names in _given(arguments, "extractors", "classifiers").items()
-    }
-    if arguments.plugin:
-        config["plugins"] = [*plugin_files(config.get("plugins", [])), *arguments.plugin]
-    if arguments.ensemble:
-        config["ensemble"] = _ensemble(",".join(arguments.ensemble))
-    on_database = _given(arguments, "images", "labels", "dpi", "f_to_s", "preset", "fingers", "name", "delta")
-    if not arguments.test_on:
-        _refuse(arguments, "needs --test-on FOLDER", "test_labels", "test_dpi", "different_people")
-    if on_database or arguments.test_on or "databases" not in config:
-        config.pop("only_databases", None)
-        config |= _databases(arguments)
-    return config
-
-
-def _ensemble(text: str) -> dict[str, str]:
-    """Each member is named after its extractor, or after both its parts if that would not tell them apart."""
-    members = list(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
-    names = [member.partition("/")[0] for member in members]
-    if len(set(names)) < len(names):
-        names = members
-    return {re.sub(r"\W", "_", name): member for name, member in zip(names, members, strict=True)}
-
-
-def _databases(arguments: Namespace) -> dict[str, Any]:
-    if arguments.images:
-        _refuse(arguments, "is for generated prints, and cannot go with IMAGES", "preset", "fingers")
-    name, entry = _own_prints(arguments) if arguments.images else _generated_prints(arguments)
-    if not arguments.test_on:
-        return {"databases": {arguments.name or name: entry | _given(arguments, "delta")}}
-    _refuse(arguments, "cannot go with --test-on", "f_to_s")
-    tested = Namespace(
-        images=arguments.test_on, labels=arguments.test_labels, dpi=arguments.test_dpi, f_to_s=None
-    )
-    other, other_entry = _own_prints(tested)
-    other += "_test" * (other.lower() == name.lower())
-    pair = arguments.name or f"{name[:30]}_to_{other[:30]}"
-    if pair in (name, other):
-        raise InputError(f"--name {pair} is the name of one of the two databases; choose another")
-    sides = {"train": name, "test": other} | _given(arguments, "different_people", "delta")
-    return {"databases": {name: entry, other: other_entry, pair: sides}, "only_databases": [pair]}
-
-
-def _own_prints(arguments: Namespace) -> tuple[str, dict[str, Any]]:
-    from ridgeflow.study.databases.folders import default_sheet
-    from ridgeflow.study.databases.nist4 import has_nist4_layout
-
-    folder = arguments.images
-    name = "_".join(re.findall(r"[A-Za-z0-9]+(?:[.-][A-Za-z0-9]+)*", folder.resolve().name))[:48] or "prints"
-    if not (arguments.labels or default_sheet(folder)) and has_nist4_layout(folder):
-        return name, {"nist4": str(folder)} | _given(arguments, "dpi", "f_to_s")
-    _refuse(arguments, "needs a folder in NIST-4's layout, and no label sheet", "f_to_s")
-    return name, _given(arguments, "images", "labels", "dpi")
-
-
-def _generated_prints(arguments: Namespace) -> tuple[str, dict[str, Any]]:
-    _refuse(arguments, "needs the folder of images: ridgeflow study IMAGES ...", "labels", "dpi", "f_to_s")
-    entry: dict[str, Any] = {"preset": GENERATED_PRESET, "fingers": GENERATED_FINGERS} | _given(
-        arguments, "preset", "fingers"
-    )
-    return f"synthetic_{entry['preset'].lower().removeprefix('synthetic_')}", entry
-
-
-def _given(arguments: Namespace, *names: str) -> dict[str, Any]:
-    values = {name: getattr(arguments, name) for name in names if getattr(arguments, name) is not None}
-    return {name: str(value) if isinstance(value, Path) else value for name, value in values.items()}
-
-
-def _refuse(arguments: Namespace, why: str, *names: str) -> None:
-    for name in _given(arguments, *names):
-        raise InputError(f"--{name.replace('_', '-')} {why}")

@@ -2,14 +2,17 @@
 
 import warnings
 from collections.abc import Iterator
+from contextlib import chdir
 from functools import partial
 from importlib import import_module
+from tempfile import TemporaryDirectory
 
 from ridgeflow.catalogue import load_method
 from ridgeflow.contract.checks import Check, Maker
-from ridgeflow.errors import BrokenMethod
 from ridgeflow.isolation import Announce, Crash, isolated
 from ridgeflow.plugins.finding import Kind
+
+FROM_FILE = ". Jobs run in another folder, so find your data from `__file__`"
 
 
 def loads(make: Maker) -> None:
@@ -30,11 +33,12 @@ def run_checks(kind: Kind, name: str) -> Iterator[tuple[Check, str]]:
 
 def _fault(check: Check, make: Maker) -> str:
     def run(_: Announce) -> None:
-        with warnings.catch_warnings(action="ignore"):  # the odd inputs draw many
+        with chdir(elsewhere), warnings.catch_warnings(action="ignore"):  # the odd inputs draw many
             check.run(make)
 
     try:
-        isolated(run, with_traceback=False)
+        with TemporaryDirectory() as elsewhere:  # as a study's jobs do not run in the user's folder
+            isolated(run, with_traceback=False)
     except Crash as crash:
-        return crash.detail if crash.kind == BrokenMethod.__name__ else str(crash)
+        return crash.reason + FROM_FILE * (FileNotFoundError.__name__ in str(crash))
     return ""

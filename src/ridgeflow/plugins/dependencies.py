@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -11,29 +11,30 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.metadata import packages_distributions, version
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ridgeflow.errors import InputError
+from ridgeflow.plugins.data_files import named_files, named_folders, texts_in, texts_in_code
 from ridgeflow.plugins.finding import Plugin
 from ridgeflow.sources import PACKAGE, imports_in
-
-WEIGHTS = (".h5", ".joblib", ".keras", ".npy", ".npz", ".onnx", ".pkl", ".pt", ".pth", ".safetensors", ".so")
-"""A file with such a suffix is part of a plugin whose code names it."""
 
 
 @dataclass
 class Dependencies:
     files: dict[str, Path] = field(default_factory=dict)
-    """The plugin's own modules and weights, by the names that its code gives them."""
+    """The plugin's own modules, by the names that its code gives them, and its data files."""
     imports: set[str] = field(default_factory=set)
     """Everything that those modules import."""
+    folders: list[Path] = field(default_factory=list)
+    """Where they lie, and the folders that they name."""
 
     def digest(self) -> str:
         """Of the files' contents, wherever they lie."""
-        digest = hashlib.sha256()
-        for _, path in sorted(self.files.items()):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()[:16]
+        return _digest(path for _, path in sorted(self.files.items()))
+
+    def settings_digest(self, settings: Mapping[str, Any]) -> str:
+        """Of the files that these settings name."""
+        return _digest(named_files(self.folders, set(texts_in(settings))))
 
     def our_modules(self) -> list[str]:
         return [name for name in self.imports if name.partition(".")[0] == PACKAGE.name]
@@ -62,7 +63,10 @@ def dependencies_of(plugin: Plugin) -> Dependencies:
         # Code that cannot be read this far fails when it is loaded, and is reported then.
         with suppress(SyntaxError, ValueError, ImportError):
             tree = ast.parse(path.read_bytes())
-            pending += _named_weights(tree, name, path.parent)
+            texts = texts_in_code(tree)
+            texts |= {path.stem + text for text in texts if text.startswith(".")}  # `with_suffix`
+            found.folders += (folders := named_folders(path.parent, texts))
+            pending += [(f"{name}/{one}", file) for one, file in enumerate(named_files(folders, texts))]
             package = name if path.stem == "__init__" else name.rpartition(".")[0]
             for module in imports_in(tree, package or "_"):  # a relative import may stand in a `try`
                 found.imports.add(module)
@@ -79,6 +83,14 @@ def check_neighbours(plugins: list[Plugin]) -> None:
                 raise InputError(
                     f"plugins import two modules called {name}: {seen[name]} and {path}; rename one"
                 )
+
+
+def _digest(files: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
 
 
 def _own_roots(plugin: Plugin, module: str) -> list[Path]:
@@ -116,14 +128,6 @@ def _module_files(module: str, roots: list[Path]) -> Iterator[tuple[str, Path]]:
             for ending in ("/__init__.py", ".py", *EXTENSION_SUFFIXES):
                 if (path := root / ("/".join(parts[:depth]) + ending)).is_file():
                     yield ".".join(parts[:depth]), path
-
-
-def _named_weights(tree: ast.AST, module: str, folder: Path) -> Iterator[tuple[str, Path]]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value.endswith(WEIGHTS):
-            with suppress(OSError):  # any long text may end so
-                if (path := folder / node.value).is_file():
-                    yield f"{module}/{node.value}", path
 
 
 @cache

@@ -1,6 +1,7 @@
 """Says which methods a file or an installed package offers, without running any of its code."""
 
 import ast
+import re
 import symtable
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,14 +40,9 @@ def plugins_in(file: Path) -> list[Plugin]:
     if file.suffix != ".py":
         raise InputError(f"the plugin {file} must be a Python file, ending in .py")
     try:
-        scope = symtable.symtable(ast.unparse(ast.parse(file.read_bytes())), file.name, "exec")
+        bound = _bound_names(file.read_bytes())
     except OSError as error:
         raise InputError(f"cannot read the plugin {file}: {error.strerror}") from error
-    except (SyntaxError, ValueError) as error:
-        raise InputError(
-            f"the plugin {file} is not valid Python: {error}".replace("<unknown>, ", "")
-        ) from error
-    bound = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_local()}
     found = [
         Plugin(kind, spelled(file.stem), file.name, file.stem, defined[0], file)
         for kind, names in BINDINGS.items()
@@ -58,6 +54,16 @@ def plugins_in(file: Path) -> list[Plugin]:
             "it needs `def features(fingerprint)`, `EXTRACTOR = ...` or `CLASSIFIER = ...`"
         )
     return found
+
+
+def _bound_names(source: bytes) -> set[str]:
+    """Code that is not valid Python still stands for a method, which fails by name when it is loaded."""
+    try:
+        scope = symtable.symtable(ast.unparse(ast.parse(source)), "plugin", "exec")
+    except (SyntaxError, ValueError):
+        defined = re.findall(r"\b(EXTRACTOR|CLASSIFIER|(?<=^def )features)\b", str(source, "latin-1"), re.M)
+        return set(defined or ["features"])
+    return {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_local()}
 
 
 def installed_plugins() -> list[Plugin]:

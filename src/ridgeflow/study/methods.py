@@ -1,11 +1,12 @@
 """Chooses the extractors and classifiers of a study, and keys each by its code and settings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from ridgeflow.catalogue import Catalogue, built_in_names, method_module
 from ridgeflow.errors import InputError
-from ridgeflow.plugins.dependencies import check_neighbours, dependencies_of
+from ridgeflow.plugins.dependencies import Dependencies, check_neighbours, dependencies_of
 from ridgeflow.plugins.finding import BINDINGS, Kind, Plugin
 from ridgeflow.study.keys import code_key, keyed
 from ridgeflow.study.parts import FITTED, FIXED, SPECIFIC, Method
@@ -68,20 +69,30 @@ class Chooser:
     def variants(self, kind: Kind, name: str) -> dict[str, tuple[Method, Traits]]:
         """The method and its sweep's variants, by the endings of their names."""
         if (kind, name) not in self._known:
-            plugin = self.catalogue.plugin(kind, name)
-            code = [
-                code_key(STEPS[kind]),
-                _plugin_key(plugin) if plugin else code_key(method_module(kind, name)),
-            ]
-            origin, file = (plugin.origin, str(plugin.file or "")) if plugin else ("", "")
-            given = (self._by_method(kind, part).get(name, {}) for part in ("settings", "sweeps"))
-            settings = variants(name, *given)
-            traits = traits_of(self.catalogue, kind, name, code, list(settings.values()))
-            self._known[kind, name] = {
-                ending: (Method(name, keyed(name + ending, code, values), values, origin, file), one)
-                for (ending, values), one in zip(settings.items(), traits, strict=True)
-            }
+            self._known[kind, name] = dict(self._variants(kind, name))
         return self._known[kind, name]
+
+    @property
+    def faults(self) -> list[str]:
+        """A sentence for each plugin that cannot be built, of those looked at so far."""
+        found = {
+            name: traits.fault for (_, name), known in self._known.items() for _, traits in known.values()
+        }
+        return [f"{name} will fail, and the others go on: {fault}" for name, fault in found.items() if fault]
+
+    def _variants(self, kind: Kind, name: str) -> Iterator[tuple[str, tuple[Method, Traits]]]:
+        given = (self._by_method(kind, part).get(name, {}) for part in ("settings", "sweeps"))
+        settings = variants(name, *given)
+        if plugin := self.catalogue.plugin(kind, name):
+            found = dependencies_of(plugin)
+            code = [code_key(STEPS[kind]), _plugin_key(plugin, found)]
+            keys = [[code, found.settings_digest(values)] for values in settings.values()]
+        else:
+            keys = [[code_key(STEPS[kind]), code_key(method_module(kind, name))]] * len(settings)
+        source = (plugin.origin, str(plugin.file or "")) if plugin else ()
+        traits = traits_of(self.catalogue, kind, name, keys, list(settings.values()))
+        for (ending, values), key, one in zip(settings.items(), keys, traits, strict=True):
+            yield ending, (Method(name, keyed(name + ending, key, values), values, *source), one)
 
     def _chosen(self, kind: Kind, everything: list[str]) -> list[str]:
         if (typed := chosen(choice := self.settings[f"{kind}s"])) == []:
@@ -119,8 +130,7 @@ def _survey_order(classifier: str) -> tuple[bool, int, str]:
     return (True, int(neighbours), classifier) if neighbours.isdigit() else (False, 0, classifier)
 
 
-def _plugin_key(plugin: Plugin) -> list[Any]:
-    found = dependencies_of(plugin)
+def _plugin_key(plugin: Plugin, found: Dependencies) -> list[Any]:
     # It can reach any method of ours by name, which no import shows.
     ours = [method_module(kind, name) for kind in BINDINGS for name in built_in_names(kind)]
     reached = code_key(*found.our_modules(), "ridgeflow.transformer", *ours) if found.our_modules() else None

@@ -25,6 +25,8 @@ class Plan:
     members: dict[str, tuple[str, str]]
     """The ensemble's members that are in this study: short name → (extractor, classifier)."""
     notes: list[str]
+    faults: list[str]
+    """Sentences on the plugins that cannot be built, to be shown before the others' jobs start."""
 
     @cached_property
     def shards(self) -> dict[str, Shard]:
@@ -114,12 +116,12 @@ def make_plan(config: Mapping[str, Any]) -> Plan:
     if idle:
         notes.append(f"None of the chosen classifiers applies to {', '.join(idle)}.")
     used = {method.name for pairing in methods.values() for method in pairing.classifiers.values()}
-    for plugin in chooser.catalogue.from_files:
+    for plugin in [] if chooser.faults else chooser.catalogue.from_files:
         if plugin.kind == "classifier" and plugin.name not in used and plugin.name not in methods:
             raise InputError(
                 f"the classifier {plugin.name} needs features, and no chosen extractor gives any"
             )
     notes += ensemble_notes + chooser.catalogue.unusable
-    plan = Plan(settings, Layout(Path(settings["output"]).expanduser()), databases, methods, members, notes)
-    plan.layout.check_ours()
-    return plan
+    layout = Layout(Path(settings["output"]).expanduser())
+    layout.check_ours()
+    return Plan(settings, layout, databases, methods, members, notes, chooser.faults)

@@ -51,8 +51,14 @@ def read_config(path: str | Path) -> Settings:
 
 def checked_settings(config: Mapping[str, Any]) -> Settings:
     settings = check_against(schema(), config)
+    files = listed(settings["plugins"])
+    for kind in ("extractors", "classifiers"):  # a plugin's file may stand for its name
+        names = listed(settings[kind])
+        if named := {name: Path(name).stem for name in names if name.endswith(".py")}:
+            files += named
+            settings[kind] = [named.get(name, name) for name in names]
     # In full, because jobs run in another folder.
-    paths = (str(Path(file).expanduser().resolve()) for file in plugin_files(settings["plugins"]))
+    paths = (str(Path(file).expanduser().resolve()) for file in files)
     return settings | {"plugins": list(dict.fromkeys(paths))}
 
 
@@ -65,17 +71,17 @@ def check_against(rules: Settings, config: Mapping[str, Any], place: str = "conf
     return defaults | config
 
 
-def plugin_files(setting: Any) -> list[str]:
-    """The `plugins` setting as a list. It may be text with commas."""
+def listed(setting: Any) -> list[Any]:
+    """A setting's list, which may be text with commas."""
     if isinstance(setting, str):
-        return [file.strip() for file in setting.split(",") if file.strip()]
-    return setting if isinstance(setting, list) else [setting]
+        return list(filter(None, map(str.strip, setting.split(","))))
+    return [*setting] if isinstance(setting, list) else [setting]
 
 
 def chosen(choice: str | list[str]) -> list[str] | None:
-    """The names in a list or in comma-separated text; None for `all`."""
-    names = [name.strip() for name in (choice.split(",") if isinstance(choice, str) else choice)]
-    return None if "all" in map(str.lower, names) else list(filter(None, names))
+    """The names in such a list; None for `all`."""
+    names = listed(choice if isinstance(choice, str) else ",".join(choice))
+    return None if "all" in map(str.lower, names) else names
 
 
 def default(setting: str) -> Any:

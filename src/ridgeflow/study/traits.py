@@ -17,13 +17,15 @@ from ridgeflow.study.settings import Settings
 
 @dataclass(frozen=True)
 class Traits:
-    """An extractor's. The defaults stand for one that cannot be built: its job will say why."""
+    """An extractor's. The defaults stand for a classifier, or for a method that cannot be built."""
 
     trained: bool = False
     fixed: bool = True
     fitted: bool = False
     size: int = 0
     settings: Settings = field(default_factory=dict)
+    fault: str = ""
+    """Why it cannot be built."""
 
 
 def traits_of(
@@ -37,7 +39,7 @@ def traits_of(
     except Crash as crash:
         if crash.kind == InputError.__name__:
             raise InputError(crash.detail) from None
-        facts = [{"settings": settings} for settings in variants]
+        facts = [{"settings": settings, "fault": crash.reason} for settings in variants]
     return [Traits(**one) for one in facts]
 
 
