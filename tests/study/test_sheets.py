@@ -36,6 +36,8 @@ def labels(rows):
         *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n", ",,\n,,,,\n")),
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         CLEAN.upper(),
+        *(CLEAN.replace("person", heading) for heading in ("Volunteer", "Subject code", "Person name")),
+        CLEAN.replace("person", "subject,person name"),
         "sep=;\nMy prints, 2020\n\n" + CLEAN.replace(",", ";") + "Total: 3\n",
         CLEAN + "name,class,person\n",
         CLEAN.replace("007", "7").replace("bé", "be\u0301"),
@@ -166,11 +168,19 @@ def test_class_folders_may_lie_at_any_depth(tmp_path):
 
 @pytest.mark.parametrize(
     ("folder", "message"),
-    [("loop", "name the folders of loops"), ("left/loop", "name the folders"), ("L/R", "could be L or R")],
+    [
+        *((name, "name the folders left loop") for name in ("loop", "left/loop", "TA", "ll", "left/RL")),
+        ("L/R", "could be L or R"),
+    ],
 )
 def test_an_unclear_class_folder_is_named(tmp_path, folder, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, None, ["whorl/a.png", f"{folder}/b.png"])
+
+
+def test_a_hands_folder_is_no_class(tmp_path):
+    rows = read(tmp_path, None, ["left/whorl/a.png", "left/unsure/b.png", "left/c.png"])
+    assert [rows[name]["class"] for name in sorted(rows)] == ["W", "", ""]
 
 
 def test_most_of_nists_loops_are_ulnar(shared):

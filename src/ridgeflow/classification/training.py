@@ -25,7 +25,7 @@ from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.study.checksums import image_checksums
 from ridgeflow.study.databases.folders import default_sheet, read_folder
 from ridgeflow.study.databases.nist4 import has_nist4_layout, read_nist4
-from ridgeflow.study.databases.opening import WIDTH_SAMPLE
+from ridgeflow.study.databases.shards import WIDTH_SAMPLE
 from ridgeflow.study.display import LEFT_OUT_WORDS
 from ridgeflow.study.identities import group_prints
 from ridgeflow.study.parts import FIXED, LeftOut, Row

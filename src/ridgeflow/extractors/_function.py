@@ -23,9 +23,8 @@ class FunctionExtractor(Extractor):
     @property
     def settings(self) -> dict[str, Any]:
         parameters = list(signature(self.function).parameters.values())[1:]
-        return {one.name: one.default for one in parameters if one.default is not one.empty} | dict(
-            self.given
-        )
+        defaults = {one.name: one.default for one in parameters if one.default is not one.empty}
+        return {**defaults, **self.given}
 
     def features(self, fingerprint: Fingerprint) -> Floats:
         return self.function(fingerprint, **self.given)

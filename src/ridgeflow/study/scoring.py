@@ -50,10 +50,8 @@ class Scoring:
         kinds, kind = np.unique(np.asarray(labels, str), return_inverse=True)
         classes = [self.merged(np.array([CLASSES.index(letter) for letter in one])) for one in kinds]
         first = np.array([one[0] for one in classes], int)[kind]
-        allowed = np.array([np.isin(range(len(CLASSES)), one) for one in classes], bool).reshape(
-            -1, len(CLASSES)
-        )
-        return Truth(first, allowed[kind], groups, self._weights(first))
+        allowed = np.array([np.isin(range(len(CLASSES)), one) for one in classes], bool)
+        return Truth(first, allowed.reshape(-1, len(CLASSES))[kind], groups, self._weights(first))
 
     def _weights(self, classes: Integers) -> Floats | None:
         """Each class that is present adds up to its natural share."""

@@ -8,6 +8,8 @@ from ridgeflow.errors import InputError
 
 ULNAR, RADIAL = "u", "d"
 """These stand among a print's class letters until its hand is known."""
+AMBIGUOUS = ("RL", "LL", "TA")
+"""Refused: they could be two classes, or right loop, left loop and tented arch."""
 
 _OTHER_NAMES = {
     "A": ("plain arch", "simple arch"),
@@ -56,8 +58,7 @@ def parse_classes(text: str, place: str, by_hand: bool = False) -> str:
         return ""
     letters = [label_letter(text, by_hand)]
     if None in letters:
-        # RL, LL and TA are also written for right loop, left loop and tented arch, so they are refused.
-        is_pair = len(text) == 2 and text.upper() not in ("RL", "LL", "TA")
+        is_pair = len(text) == 2 and text.upper() not in AMBIGUOUS
         parts = list(text) if is_pair else re.split(r"(?i)[/+,;|]|\bor\b|(?<=^\w) (?=\w$)", text)
         letters = [label_letter(part, by_hand) for part in parts] if len(parts) == 2 else letters
     if None in letters:

@@ -7,8 +7,9 @@ from pathlib import Path, PurePosixPath
 from ridgeflow.errors import InputError
 from ridgeflow.image.finding import images_below, named_images
 from ridgeflow.image.reading import IMAGE_SUFFIXES
-from ridgeflow.study.databases.cells import abbreviates_ulnar, identifier, label_letter, squeezed
-from ridgeflow.study.databases.hands import named_hand, with_hands
+from ridgeflow.study.databases.cells import identifier
+from ridgeflow.study.databases.class_folders import folder_entries
+from ridgeflow.study.databases.hands import with_hands
 from ridgeflow.study.databases.sheets import Entry, read_sheet
 from ridgeflow.study.layout import LOCK
 from ridgeflow.study.parts import LeftOut, Row
@@ -71,27 +72,10 @@ def _entry_row(entry: Entry, image: Path | None) -> Row:
 
 
 def _by_class_folder(folder: Path, images: list[Path]) -> list[Row]:
-    places = {image.parent: image.parent.relative_to(folder) for image in images}
-    by_hand = any(abbreviates_ulnar(name) for place in places.values() for name in place.parts)
-    labels = {parent: _folder_label(parent, place.parts, by_hand) for parent, place in places.items()}
-    entries = [Entry(str(one), str(one.relative_to(folder)), *labels[one.parent]) for one in images]
+    entries = with_hands(folder_entries(folder, images))
     if not any(entry.classes for entry in entries):
         raise InputError(f"{folder} has no {DEFAULT_SHEET} and no folder per class: name its label sheet")
-    return [image_row(image, entry.classes) for image, entry in zip(images, with_hands(entries), strict=True)]
-
-
-def _folder_label(folder: Path, names: tuple[str, ...], by_hand: bool) -> tuple[str, dict[str, str]]:
-    """The class that these nested folders name, and the hand if one does, as in `left/whorl`."""
-    letters = {name: letter for name in names if (letter := label_letter(name, by_hand))}
-    hands = [name for name in names if named_hand(name)]
-    if any(len(name) > 1 and name not in hands for name in letters):
-        letters = {name: letter for name, letter in letters.items() if name not in hands}
-    if len(set(letters.values())) > 1:
-        raise InputError(f"{folder}: the class could be {' or '.join(letters)}; give a label sheet")
-    if {"loop", "loops"}.intersection(map(squeezed, names)) and set(letters) <= set(hands):
-        raise InputError(f"{folder}: name the folders of loops left loop, right loop, ulnar or radial")
-    hand = [name for name in hands if name not in letters]
-    return next(iter(letters.values()), ""), {"hand": hand[0]} if hand else {}
+    return [image_row(image, entry.classes) for image, entry in zip(images, entries, strict=True)]
 
 
 def match_entries(entries: list[Entry], images: list[Path], folder: Path) -> list[Path | None]:

@@ -2,30 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import astuple, replace
 from functools import cache
-from math import ceil
 from pathlib import Path
-from statistics import median_low
 
-from ridgeflow.errors import InputError, Rejected
-from ridgeflow.image.reading import image_size
-from ridgeflow.image.transactions import split_record
-from ridgeflow.stages.fingerprint import default_delta
+from ridgeflow.errors import InputError
 from ridgeflow.study.checksums import file_sha256
 from ridgeflow.study.databases.cells import column_name
 from ridgeflow.study.databases.folders import default_sheet, read_folder
 from ridgeflow.study.databases.nist4 import read_nist4
 from ridgeflow.study.databases.pairs import paired
 from ridgeflow.study.databases.presets import preset_facts
+from ridgeflow.study.databases.shards import even_ranges, image_shards
 from ridgeflow.study.keys import code_key, keyed
 from ridgeflow.study.parts import Database, Recipe, Row, Scale, Shard, is_extracted
 from ridgeflow.study.settings import Settings, chosen
 
 GENERATED_COLUMNS = ("class", "subtype", "finger", "finger_number", "impression")
-WIDTH_SAMPLE = 25
-"""δ comes from the median width of about this many images."""
 
 
 def open_databases(settings: Settings) -> tuple[dict[str, Database], list[str]]:
@@ -78,15 +71,6 @@ def open_databases(settings: Settings) -> tuple[dict[str, Database], list[str]]:
     return dict(zip(names, databases, strict=True)), notes
 
 
-def measure_delta(images: list[str], dpi: float) -> float:
-    """The default δ of a database with these images."""
-    widths = []
-    for image in images[:: max(1, len(images) // WIDTH_SAMPLE)]:
-        with suppress(Rejected):
-            widths.append(image_size(image)[0])
-    return default_delta(median_low(widths) * Scale.dpi / dpi) if widths else 1.0
-
-
 def _names(name: str) -> set[str]:
     """Those of the databases that an entry of the config may give."""
     return {name, f"{name}_f", f"{name}_s", f"{name}_f_to_s"}
@@ -112,7 +96,7 @@ def _folder(name: str, entry: Settings, settings: Settings) -> Database:
     folder = _full_path(entry["images"])
     sheet = _full_path(entry["labels"]) if "labels" in entry else default_sheet(folder)
     rows = _in_order(read_folder(folder, sheet))
-    database = _database(name, _shards(name, rows, entry, settings), rows, entry, settings)
+    database = _database(name, image_shards(name, rows, entry, settings), rows, entry, settings)
     return replace(database, sheets={sheet.name: file_sha256(sheet)} if sheet else {})
 
 
@@ -120,7 +104,7 @@ def _nist4(name: str, entry: Settings, settings: Settings) -> Iterator[Database]
     sets = []
     for impression, rows in read_nist4(_full_path(entry["nist4"])).items():
         if rows := _in_order(rows):
-            shards = _shards(f"{name}_{impression}", rows, entry, settings)
+            shards = image_shards(f"{name}_{impression}", rows, entry, settings)
             sets.append(_database(f"{name}_{impression}", shards, rows, entry, settings, impression))
     yield from sets
     if entry.get("f_to_s"):
@@ -143,34 +127,6 @@ def _full_path(text: str) -> Path:
 def _in_order(rows: list[Row]) -> list[Row]:
     """By path, so that the order of a sheet's rows changes nothing; those left out come last."""
     return sorted(rows, key=lambda row: (not is_extracted(row), bool(row["left_out"]), row["path"]))
-
-
-def even_ranges(count: int, size: int) -> list[range]:
-    """The fewest even ranges of at most `size` that cover `range(count)`."""
-    parts = ceil(count / size)
-    return [range(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
-
-
-def _shards(name: str, rows: list[Row], entry: Settings, settings: Settings) -> list[Shard]:
-    images = [row["path"] for row in rows if is_extracted(row)]
-    if not (single := [row["path"] for row in rows if not row["left_out"]]):
-        raise InputError(f"database {name!r} has no print with both an image and a single class")
-    dpi = float(entry.get("dpi", Scale.dpi))
-    scale = Scale(dpi, entry.get("delta") or measure_delta(single, dpi), entry.get("period"))
-    parts = [images[part.start : part.stop] for part in even_ranges(len(images), settings["shard_size"])]
-    return [
-        Shard(keyed(f"{name}.{number}", astuple(scale), list(map(file_state, part))), scale, part)
-        for number, part in enumerate(parts)
-    ]
-
-
-def file_state(path: str) -> tuple[object, ...]:
-    """Changes when the file is edited or replaced; the status time does so even for a backdated copy."""
-    try:
-        status = Path(split_record(path)[0]).stat()
-    except OSError:
-        return (path,)
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _database(

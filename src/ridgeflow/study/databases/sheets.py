@@ -19,12 +19,13 @@ OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 HEADER_WITHIN_ROWS = 50
 # Each column's accepted headings, the preferred one first.
 _FILES = ("path", "file_path", "image_path", "file", "file_name", "image", "image_name", "image_file")
-_PEOPLE = ("person", "subject", "participant", "individual", "donor", "patient", "user")
+_PEOPLE = ("person", "subject", "participant", "individual", "donor", "patient", "user", "volunteer")
+_ENDINGS = (("", "_id", "_no", "_number"), ("_nr", "_num", "_code", "_name"))
 HEADINGS = {
     "name": (*_FILES, "name", "stem", "image_id", "id", "print", "fingerprint"),
     "class": ("class", "label", "class_label", "pattern", "pattern_class", "pattern_type", "classification"),
     "second_class": ("second_class", "secondary_class", "class_2", "second_label", "label_2"),
-    "person": tuple(word + ending for word in _PEOPLE for ending in ("", "_id", "_no", "_number")),
+    "person": tuple(word + ending for endings in _ENDINGS for word in _PEOPLE for ending in endings),
     "finger": ("finger", "finger_id", "finger_no", "finger_number"),
 }
 

@@ -3,9 +3,7 @@
 import platform
 import re
 import shutil
-from collections.abc import Iterator
 from importlib.metadata import version
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,7 +11,7 @@ import pandas as pd
 from ridgeflow.arrays import Array, Integers
 from ridgeflow.classes import CLASSES
 from ridgeflow.study.checksums import lines_sha256
-from ridgeflow.study.databases.opening import measure_delta
+from ridgeflow.study.databases.shards import measure_delta
 from ridgeflow.study.keys import remove_superseded
 from ridgeflow.study.layout import FORMAT
 from ridgeflow.study.notes import notes_on
@@ -22,12 +20,13 @@ from ridgeflow.study.plan import Plan
 from ridgeflow.study.record import FORMAT_VERSION, Record
 from ridgeflow.study.run import Run
 from ridgeflow.study.scoring import Scoring
+from ridgeflow.study.steps.guard import first_failure
 from ridgeflow.study.steps.listing import SIDE, TEST, TRAIN, database_rows
+from ridgeflow.study.steps.timings import TIMING_COLUMNS, timing_rows
 from ridgeflow.study.storage import read_arrays, read_json, write_arrays, write_json
 from ridgeflow.study.tables import derived_tables, verdict_sheet, write_table
 
 PACKAGES = ("ridgeflow", "numba", "numpy", "pandas", "pillow", "scikit-learn", "scipy", "snakemake")
-TIMING_COLUMNS = ("database", "step", "extractor", "classifier", "seconds", "seconds_per_print_alone")
 DETECTOR_COLUMNS = (
     *("database", "detector", "target", "prints"),
     *("recall", "precision", "all_right", "error_pixels", "error_degrees"),
@@ -41,7 +40,9 @@ def summarise(plan: Plan) -> None:
     run = Run(layout.root, record)
     record["notes"] = [*plan.notes, *(note for name in plan.databases for note in notes_on(run, name))]
     timings = [
-        row | {"database": name} for name, one in plan.databases.items() for row in _timings(plan, one, run)
+        row | {"database": name}
+        for name, one in plan.databases.items()
+        for row in timing_rows(plan, one, run)
     ]
     detectors = [
         row | {"database": name}
@@ -147,7 +148,7 @@ def _results(plan: Plan, database: Database, tested: Integers) -> tuple[dict[str
     failures: list[Record] = []
     for extractor in plan.methods:
         shards = plan.features(database, extractor)
-        if crash := next(filter(None, map(_failure, shards)), ""):
+        if crash := first_failure(shards):
             failures.append({"extractor": extractor, "classifier": None, "error": crash})
             reasons = np.full(len(tested), "")
         else:
@@ -155,17 +156,12 @@ def _results(plan: Plan, database: Database, tested: Integers) -> tuple[dict[str
         arrays[f"reasons/{extractor}"] = reasons
         for classifier, path in plan.predictions(database, extractor).items():
             scores = np.full((len(tested), len(CLASSES)), np.nan, np.float32)
-            if not crash and (error := _failure(path)):
+            if not crash and (error := first_failure([path])):
                 failures.append({"extractor": extractor, "classifier": classifier, "error": error})
             elif not crash:
                 scores = read_arrays(path, "scores")[0][tested]
             arrays[f"scores/{extractor}/{classifier}"] = scores
     return arrays, failures
-
-
-def _failure(path: Path) -> str:
-    with np.load(path) as arrays:
-        return str(arrays.get("failure", ""))
 
 
 def _training(database: Database, prints: pd.DataFrame) -> Record:
@@ -184,31 +180,3 @@ def _checksums(database: Database, prints: pd.DataFrame) -> Record:
         "labels": lines_sha256(read["sha256"] + " " + read["class"]),
         "sheet": next(iter(database.sheets.values()), None),
     }
-
-
-def _timings(plan: Plan, database: Database, run: Run) -> Iterator[Record]:
-    if listings := plan.listings(database):
-        yield {"step": "generate", "seconds": sum(read_json(path)["seconds"] for path in listings)}
-    loading = 0.0
-    for name in plan.methods:
-        if run.failure(database.name, name):
-            continue
-        files = plan.features(database, name)
-        shards = [read_arrays(path, "seconds", "seconds_alone", "seconds_loading") for path in files]
-        seconds, alone, shares = map(np.hstack, zip(*shards, strict=True))
-        loading += shares.sum()
-        typical = np.median(alone[alone > 0]) if alone.any() else np.nan
-        yield {
-            "step": "extract",
-            "extractor": name,
-            "seconds": seconds.sum(),
-            "seconds_per_print_alone": typical,
-        }
-        for classifier, path in plan.predictions(database, name).items():
-            if not run.failure(database.name, name, classifier):
-                spent = float(read_arrays(path, "seconds")[0])
-                yield {"step": "classify", "extractor": name, "classifier": classifier, "seconds": spent}
-    yield {"step": "load", "seconds": loading}
-    if database.name in plan.trials:
-        recipe, _ = plan.trials[database.name]
-        yield {"step": "detectors", "seconds": read_json(plan.layout.detections(recipe.label))["seconds"]}
