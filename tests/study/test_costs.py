@@ -1,6 +1,10 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
+import yaml
 
 from ridgeflow.errors import InputError
 from ridgeflow.study import costs, launch
@@ -55,6 +59,19 @@ def test_every_extractor_is_in_one_batch(tmp_path, fingers, cores, apart, jobs):
     assert sorted(name for batch in batches for name in batch) == EXTRACTORS
     assert len(batches) == jobs
     assert all((name,) in batches for name in apart)
+
+
+def test_a_node_that_comes_to_another_plan_stops(tmp_path):
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config(tmp_path, 100)))
+    files = ["--snakefile", launch.workflow_folder() / "Snakefile", "--configfile", "config.yaml"]
+    job = subprocess.run(
+        [sys.executable, "-m", "snakemake", "--mode", "remote", "--cores", "1", *files],
+        cwd=tmp_path,
+        env=os.environ | {"RIDGEFLOW_PLAN": "of another study"},
+        capture_output=True,
+        text=True,
+    )
+    assert job.returncode == 1 and "differ on this node" in job.stderr
 
 
 def test_slurm_is_refused_where_jobs_cannot_be_submitted(tmp_path, monkeypatch):

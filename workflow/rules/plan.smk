@@ -3,6 +3,7 @@
 # A working file's name ends in a key of the code, settings and images behind it. A change therefore asks
 # for new names, and Snakemake makes just those.
 
+import os
 import sys
 
 from snakemake.utils import min_version
@@ -34,8 +35,14 @@ PLAN = or_exit(make_plan, config)
 LAYOUT = PLAN.layout
 DATABASES = {database.label: database for database in PLAN.databases.values()}
 
-if workflow.is_main_process:  # a cluster's jobs read this file too
+# On a cluster each job reads this file too, and must come to the same plan.
+if workflow.is_main_process:
     forget_failures(PLAN)
+    os.environ["RIDGEFLOW_PLAN"] = PLAN.stamp.stem
+elif os.environ.get("RIDGEFLOW_PLAN", PLAN.stamp.stem) != PLAN.stamp.stem:
+    raise WorkflowError(
+        "the code, libraries or images have changed since the study began, or differ on this node"
+    )
 
 
 def kept(path):

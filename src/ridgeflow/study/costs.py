@@ -55,7 +55,7 @@ RIDGENET_TRAINING = Cost(seconds=900, megabytes=2500)
 def scheduling(plan: Plan) -> Cost:
     """Two Snakemake processes stand around a job on its node. Each plans the study, listing any folders."""
     files = sum(len(database.rows) for database in plan.databases.values())
-    return Cost(2 * (2 + 5e-5 * files), 2 * (150 + 1e-3 * files))
+    return Cost(2 * (2 + 7e-5 * files), 2 * (150 + 3e-3 * files))
 
 
 def generating(recipe: Recipe) -> Cost:

@@ -5,6 +5,8 @@ Every file is written atomically, so stopping at once loses only the jobs in pro
 outside the group: the first argument is the seconds that Snakemake gets to cancel them.
 """
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -27,4 +29,5 @@ def _stop_with_parent(grace: float) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits "ignore"
     Thread(target=_stop_with_parent, args=[float(sys.argv.pop(1))], daemon=True).start()
+    atexit.register(gc.freeze)  # spares the last collection, a sixth of the start-up
     main()
