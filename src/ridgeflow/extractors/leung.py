@@ -68,7 +68,7 @@ def register(fingerprint: Fingerprint, block: int, variance_share: float) -> Reg
     return Registered(gabor_enhanced(fingerprint, block), mask, point, ridge_period(fingerprint))
 
 
-def cell_features(registered: Registered, cell: int, drop: int, directions: int) -> Floats:
+def cell_features(registered: Registered, cell: int, drop: float, directions: int) -> Floats:
     """By filter, row and column, for cells of this side centred `drop` pixels below the point."""
     centre = registered.point.moved(drop, DOWN)
     cells = squares(cell, REACH)

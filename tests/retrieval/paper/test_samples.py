@@ -4,7 +4,7 @@ from scipy import ndimage
 
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.extraction import extract, load_fingerprint
-from ridgeflow.extractors.leung import Registered, register
+from ridgeflow.extractors.leung import Registered, cell_features, register
 from ridgeflow.retrieval.paper.distortion import distorted
 from ridgeflow.retrieval.paper.features import MOTIONS, bends, features, samples
 from ridgeflow.retrieval.paper.grids import GRIDS, Grid
@@ -57,6 +57,14 @@ def test_moving_the_cells_agrees_with_moving_the_image(preset, database):
         assert spread(ours - theirs) < 0.4 * spread(rows[0] - theirs)
         assert spread(ours - theirs) < 0.06 * spread(theirs)
     assert np.mean(np.isnan(rows[1:17]) != np.isnan(warped)) < 0.02
+
+
+@pytest.mark.parametrize("period", [None, 6])
+def test_shrinking_a_distorted_print_hardly_changes_its_features(period):
+    fingerprint, grid = load_fingerprint(synthesize("rolled", 2).image, period=period), GRIDS["nist4"]
+    registered, rows = register(fingerprint, 16, 0.05), samples(fingerprint, grid)
+    exact = [cell_features(distorted(registered, *bend), 39, 40, 12) for bend in bends(fingerprint)]
+    assert spread(rows[17:] - exact) < min(0.4 * spread(rows[0] - exact), 0.06 * spread(rows))
 
 
 def test_a_cell_off_the_print_is_missing_in_every_filter():

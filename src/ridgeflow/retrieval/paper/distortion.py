@@ -3,35 +3,51 @@
 Each axis, scaled to [0, 1], is warped by t → (1 − exp(−a·t)) / (1 − exp(−a)), where a is that axis's bend.
 """
 
+from math import ceil
+
 import numpy as np
 
 from ridgeflow.arrays import Floats, Gray
 from ridgeflow.compiled import kernel
-from ridgeflow.extractors.leung import Registered
+from ridgeflow.extractors.leung import Leung, Registered, cell_features
+from ridgeflow.retrieval.paper.grids import Grid
 from ridgeflow.stages.blocks import BlockMap
+from ridgeflow.stages.points import Point
 
 MASK_BLOCK = 4
+SMALLEST_CELL, SHORTEST_PERIOD = 20, 4
+"""Pixels, to which a distorted print may be shrunk before it is filtered."""
 
 
-def distorted(registered: Registered, bend_x: float, bend_y: float) -> Registered:
-    """The enhanced print with its mask and point. The point is moved, not found again."""
+def bent_features(registered: Registered, grid: Grid, bends: Floats) -> Floats:
+    """[bend, feature] for each (a_x, a_y). Large cells are shrunk, as far as their ridges allow."""
+    cell = min(grid.cell, max(SMALLEST_CELL, ceil(grid.cell * SHORTEST_PERIOD / registered.period)))
+    scale = cell / grid.cell
+    prints = (distorted(registered, bend_x, bend_y, scale) for bend_x, bend_y in bends)
+    return np.array([cell_features(one, cell, scale * grid.drop, Leung.directions) for one in prints])
+
+
+def distorted(registered: Registered, bend_x: float, bend_y: float, scale: float = 1) -> Registered:
+    """The enhanced print with its mask and point, at this scale. The point is moved, not found again."""
     (height, width), point = registered.image.shape, registered.point
-    x, y = _origins(width, bend_x), _origins(height, bend_y)
+    x, y = _origins(width, bend_x, scale), _origins(height, bend_y, scale)
     sampled = slice(MASK_BLOCK // 2, None, MASK_BLOCK)
-    return registered._replace(
-        image=_sampled(registered.image, x - 0.5, y - 0.5),
-        mask=BlockMap(registered.mask.at(x[sampled], y[sampled, None]), MASK_BLOCK),
-        point=point._replace(x=_moved(point.x, width, bend_x), y=_moved(point.y, height, bend_y)),
+    return Registered(
+        _sampled(registered.image, x - 0.5, y - 0.5),
+        BlockMap(registered.mask.at(x[sampled], y[sampled, None]), MASK_BLOCK),
+        Point(scale * _moved(point.x, width, bend_x), scale * _moved(point.y, height, bend_y)),
+        scale * registered.period,
     )
 
 
 def _moved(position: float, length: int, bend: float) -> float:
-    return length * np.expm1(-bend * position / length) / np.expm1(-bend)
+    return length * np.expm1(-bend * position / length) / np.expm1(-bend) if bend else position
 
 
-def _origins(length: int, bend: float) -> Floats:
+def _origins(length: int, bend: float, scale: float) -> Floats:
     """Where each pixel's centre was before."""
-    return -length / bend * np.log1p((np.arange(length) + 0.5) / length * np.expm1(-bend))
+    shares = (np.arange(int(length * scale)) + 0.5) / (length * scale)
+    return length * (-np.log1p(shares * np.expm1(-bend)) / bend if bend else shares)
 
 
 @kernel

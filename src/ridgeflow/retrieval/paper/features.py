@@ -7,7 +7,7 @@ import numpy as np
 from ridgeflow.arrays import Floats
 from ridgeflow.errors import Rejected
 from ridgeflow.extractors.leung import CELLS, Leung, Registered, cell_features, register
-from ridgeflow.retrieval.paper.distortion import distorted
+from ridgeflow.retrieval.paper.distortion import bent_features
 from ridgeflow.retrieval.paper.grids import Grid
 from ridgeflow.retrieval.paper.motion import DIRECTIONS, Motion, moved_features
 from ridgeflow.stages.fingerprint import Fingerprint
@@ -27,7 +27,7 @@ SAMPLES = 1 + len(MOTIONS) + DISTORTIONS
 
 def features(fingerprint: Fingerprint, grid: Grid) -> Floats:
     """One row, with NaN for missing cells. Raises `Rejected` if all of them are."""
-    row = _row(_registered(fingerprint), grid)
+    row = cell_features(_registered(fingerprint), grid.cell, grid.drop, DIRECTIONS)
     if np.isnan(row).all():
         raise Rejected("no cell lies on the print")
     return row
@@ -36,11 +36,11 @@ def features(fingerprint: Fingerprint, grid: Grid) -> Floats:
 def samples(fingerprint: Fingerprint, grid: Grid) -> Floats:
     """[25, feature]: the print's own row, then its artificial samples in the order of Table II."""
     genuine, registered = features(fingerprint, grid), _registered(fingerprint)
-    unmoved, *moved = moved_features(registered, grid, [Motion(), *MOTIONS])
-    # What the shortcut gets wrong with no motion, it mostly gets wrong with one too.
-    corrected = np.maximum(moved + np.nan_to_num(genuine - unmoved), 0)
-    bent = [_row(distorted(registered, *bend), grid) for bend in bends(fingerprint)]
-    return np.vstack([genuine, corrected, bent])
+    moved = moved_features(registered, grid, [Motion(), *MOTIONS])
+    bent = bent_features(registered, grid, np.vstack([(0, 0), bends(fingerprint)]))
+    # What a shortcut gets wrong on the unchanged print, it mostly gets wrong on the changed ones too.
+    corrected = [np.maximum(rows[1:] + np.nan_to_num(genuine - rows[0]), 0) for rows in (moved, bent)]
+    return np.vstack([genuine, *corrected])
 
 
 def bends(fingerprint: Fingerprint) -> Floats:
@@ -52,7 +52,3 @@ def bends(fingerprint: Fingerprint) -> Floats:
 def _registered(fingerprint: Fingerprint) -> Registered:
     """Lengths are the paper's on every database: the survey's δ does not scale them."""
     return register(fingerprint, Leung.block, Leung.variance_share)
-
-
-def _row(registered: Registered, grid: Grid) -> Floats:
-    return cell_features(registered, grid.cell, grid.drop, DIRECTIONS)

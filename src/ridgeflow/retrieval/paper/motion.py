@@ -24,8 +24,8 @@ DIRECTIONS = Leung.directions
 SIDE = 2 * REACH + 1
 USED = squares(1, REACH).labels < CELLS
 """[row, column]: which squares of the grid are cells."""
-STRIDE = 4
-"""Pixels between the places at which the print is filtered."""
+LEAST_STRIDE, STRIDES_PER_CELL = 4, 6
+"""Of the places at which the print is filtered; in pixels."""
 PROBE_SPACING = 6.5
 """At most this many pixels between the places at which a cell reads the responses."""
 VARIANCE_SIGMA = 2.0
@@ -50,12 +50,13 @@ def moved_features(registered: Registered, grid: Grid, motions: Sequence[Motion]
     probes = ceil(grid.cell / PROBE_SPACING)
     offsets = grid.cell * ((np.arange(SIDE * probes) + 0.5) / probes - SIDE / 2)
     farthest = offsets[-1] + max(np.hypot(one.right, grid.drop + one.down) for one in motions)
-    maps = _response_maps(registered, reach=np.hypot(farthest, farthest))
+    stride = max(LEAST_STRIDE, grid.cell // STRIDES_PER_CELL)
+    maps = _response_maps(registered, np.hypot(farthest, farthest), stride)
     row, column = maps.cell(registered.point.x, registered.point.y)
     blur = _blur(grid.cell, probes, registered.period)
     rows = []
     for right, down, steps in motions:
-        across, below = (offsets + right) / STRIDE, (offsets + grid.drop + down) / STRIDE
+        across, below = (offsets + right) / stride, (offsets + grid.drop + down) / stride
         read = _read_probes(maps.values, column, row, across, below, steps * np.pi / DIRECTIONS)
         rows.append(np.roll(_spreads(read, blur), -steps, axis=0).ravel())
     return np.array(rows)
@@ -73,18 +74,19 @@ def _spreads(read: Floats, blur: Floats) -> Floats:
     return np.sqrt(powers.T / 2)
 
 
-def _response_maps(registered: Registered, reach: float) -> BlockMap:
+def _response_maps(registered: Registered, reach: float, stride: int) -> BlockMap:
     """[row, column, channel] for the part of the print within `reach` pixels of its point."""
     x, y = registered.point[:2]
     left, top = max(0, int(x - reach)), max(0, int(y - reach))
     levels = registered.image[top : int(y + reach), left : int(x + reach)] - np.float32(FLAT)
     smoothing = gaussian(VARIANCE_SIGMA)[None]
-    variance = sample_responses(levels * levels, smoothing, smoothing, STRIDE)[0, 0]
+    variance = sample_responses(levels * levels, smoothing, smoothing, stride)[0, 0]
     values = np.zeros((*variance.shape, CHANNELS), np.float32)
     # Responses are taken at pixels, which lie half a pixel past the centres of even blocks.
-    maps = BlockMap(values, STRIDE, left + 0.5, top + 0.5)
+    late = 0.5 * (stride % 2 == 0)
+    maps = BlockMap(values, stride, left + late, top + late)
     for index, (down, across) in enumerate(gabor_taps(registered.period, DIRECTIONS)):
-        (cc, cs), (sc, ss) = sample_responses(levels, down, across, STRIDE)
+        (cc, cs), (sc, ss) = sample_responses(levels, down, across, stride)
         values[..., index] = (cc - ss) ** 2 + (cs + sc) ** 2
         values[..., -index % DIRECTIONS] = (cc + ss) ** 2 + (cs - sc) ** 2
     values[..., VARIANCE] = variance
