@@ -12,6 +12,7 @@ from PIL import Image
 from ridgeflow import classify
 from ridgeflow.classification import batch, streaming
 from ridgeflow.classification.workers import in_parallel
+from ridgeflow.commands.options import usable_cores
 
 
 def linked(folder, image, count):
@@ -137,6 +138,33 @@ def test_resuming_keeps_only_what_still_holds(change, kept, folder, tmp_path, mo
     said = command("classify", images, "--output", output, *options).err
     assert f"Resuming after {kept} " in said if kept else "Resuming" not in said
     assert output.read_text() == command("classify", images, *options).out
+
+
+def test_standard_output_under_its_file_name_is_appended_to(folder, tmp_path):
+    (log := tmp_path / "log").write_text("earlier\n")
+    words = [sys.executable, "-m", "ridgeflow", "classify", folder / "00.bmp", "--output", "/dev/stdout"]
+    with log.open("a") as stream:
+        subprocess.run(words, stdout=stream, check=True)
+    assert log.read_text().startswith("earlier\npath,")
+
+
+def test_a_closed_pipe_ends_a_batch_quietly(folder):
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = [sys.executable, "-m", "ridgeflow", "classify", folder]
+    done = subprocess.run(words, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines a process to some cores")
+def test_by_default_only_the_allowed_cores_are_used():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})
+    try:
+        assert usable_cores() == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def shout_or_crash(files):

@@ -15,7 +15,7 @@ from types import TracebackType
 from typing import Self
 
 from ridgeflow.errors import InputError
-from ridgeflow.image.transactions import split_record
+from ridgeflow.image.finding import file_state
 
 
 class Journal:
@@ -74,11 +74,3 @@ class Journal:
     @staticmethod
     def _line(key: str, rows: bytes) -> bytes:
         return f"{len(rows)} {zlib.crc32(rows)} {key}\n".encode()
-
-
-def file_state(name: str) -> tuple[object, ...]:
-    try:
-        status = Path(split_record(name)[0]).stat()
-    except OSError:
-        return (name,)
-    return name, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from ridgeflow.commands.options import add_cores, add_gallery, add_true_dpi
-from ridgeflow.commands.output import print_bytes
+from ridgeflow.commands.output import print_bytes, tally
 from ridgeflow.errors import InputError
 
 
@@ -27,7 +27,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="TEXT",
         help="put before each finger's name, to keep collections apart",
     )
-    add("--join", action="store_true", help="a number in a file's name means the same finger in every folder")
+    add(
+        "--join",
+        action="store_true",
+        help="one name means one finger, in any folder and however unlike its prints",
+    )
     add_true_dpi(parser)
     add_cores(parser)
 
@@ -55,6 +59,5 @@ def run(arguments: Namespace) -> None:
     fingers = {outcome.finger for outcome in outcomes if outcome.status != REJECTED}
     if not fingers:
         raise InputError(f"no print was enrolled. {outcomes[0].path}: {outcomes[0].reason}")
-    counts = Counter(outcome.status for outcome in outcomes)
-    tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    print(f"{arguments.gallery}: {tally}. Fingers among them: {len(fingers)}", file=sys.stderr)
+    counts = tally(Counter(outcome.status for outcome in outcomes))
+    print(f"{arguments.gallery}: {counts}. Fingers among them: {len(fingers)}", file=sys.stderr)

@@ -3,6 +3,8 @@
 A module imports NumPy and the like only inside `run`, so that `--help` is quick.
 """
 
+import atexit
+import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -11,6 +13,7 @@ from importlib import import_module
 from ridgeflow.errors import InputError
 
 COMMANDS = ("classify", "show", "train", "enrol", "search", "list", "remove", "study", "check", "synthesize")
+OTHER_SPELLINGS = {"enrol": ["enroll"], "synthesize": ["synthesise"]}
 DESCRIPTION = "An open workbench for fingerprint classification and retrieval."
 BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
@@ -21,7 +24,9 @@ def main(words: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name in COMMANDS:
         module = import_module(f"ridgeflow.commands.{name}")
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command = commands.add_parser(
+            name, aliases=OTHER_SPELLINGS.get(name, []), help=module.__doc__, description=module.__doc__
+        )
         command.set_defaults(run=module.run)
         module.add_arguments(command)
     arguments = parser.parse_args(words)
@@ -33,6 +38,7 @@ def main(words: Sequence[str] | None = None) -> int:
     if "run" not in arguments:
         parser.print_help(sys.stderr)
         return BAD_INPUT
+    atexit.register(gc.freeze)  # A last collection over numba's objects would outlast the work on one print.
     try:
         arguments.run(arguments)
     except (InputError, OSError) as error:

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -27,7 +28,17 @@ def add_gallery(parser: ArgumentParser) -> None:
 
 
 def add_cores(parser: ArgumentParser) -> None:
-    parser.add_argument("--cores", type=int, default=os.cpu_count() or 1, metavar="N", help="(default: all)")
+    parser.add_argument("--cores", type=int, default=usable_cores(), metavar="N", help="(default: all)")
+
+
+def usable_cores() -> int:
+    """A scheduler or a container may allow only a few of the machine's."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def output_file(text: str) -> Path | None:
+    """None for standard output, which a shell may be appending to a file that must not be replaced."""
+    return None if text in ("-", "/dev/stdout", "/dev/fd/1") else Path(text)
 
 
 def add_verdict_options(parser: ArgumentParser) -> None:

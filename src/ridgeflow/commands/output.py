@@ -2,8 +2,9 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from ridgeflow.files import atomic
@@ -26,9 +27,17 @@ def writer(output: Path | None) -> Iterator[Callable[[bytes], bool]]:
     if output is None:
         yield print_bytes
         return
-    with ExitStack() as stack:
-        # A pipe or a device must not be replaced.
-        is_stream = output.exists() and not output.is_file()
-        path = output if is_stream else stack.enter_context(atomic(output.resolve()))
-        file = stack.enter_context(path.open("wb"))
+    with (
+        nullcontext(output) if is_stream(output) else atomic(output.resolve()) as path,
+        path.open("wb") as file,
+    ):
         yield lambda data: file.write(data) == len(data)
+
+
+def tally(statuses: Counter[str]) -> str:
+    return ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+
+
+def is_stream(output: Path) -> bool:
+    """A pipe or a device, which must not be replaced."""
+    return output.exists() and not output.is_file()

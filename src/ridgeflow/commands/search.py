@@ -2,9 +2,8 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from ridgeflow.commands.options import add_cores, add_gallery, add_true_dpi, check_output
+from ridgeflow.commands.options import add_cores, add_gallery, add_true_dpi, check_output, output_file
 from ridgeflow.commands.output import writer
 from ridgeflow.errors import InputError
 
@@ -15,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="images, ANSI/NIST transactions, or folders of them")
     add("--top", type=int, default=10, metavar="K", help="fingers for each print (default: 10)")
     add_true_dpi(parser)
-    add("--output", type=Path, metavar="FILE", help="the CSV file to write (default: standard output)")
+    add("--output", type=output_file, metavar="FILE", help="the CSV file to write (default: standard output)")
     add_cores(parser)
 
 
@@ -23,8 +22,7 @@ def run(arguments: Namespace) -> None:
     from ridgeflow.gallery.gallery import Gallery
     from ridgeflow.gallery.rows import ANSWER_HEADER, answer_lines
 
-    output = None if arguments.output == Path("-") else arguments.output
-    gallery = Gallery(arguments.gallery)
+    gallery, output = Gallery(arguments.gallery), arguments.output
     if output:
         check_output(output, gallery.path, *arguments.paths)
     answers = gallery.search_files(arguments.paths, arguments.top, arguments.dpi, cores=arguments.cores)

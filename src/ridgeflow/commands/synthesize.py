@@ -1,8 +1,9 @@
 """Write a database of synthetic prints, with its labels and ground truth."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+
+from ridgeflow.commands.options import add_cores
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="S", help="another seed gives other fingers (default: 0)")
     add("--output", type=Path, required=True, metavar="DIR", help="a new or empty folder")
     add("--format", type=str.lower, choices=("png", "wsq"), default="png", help="(default: png)")
-    add("--cores", type=int, default=os.cpu_count() or 1, metavar="N", help="processes (default: one a core)")
+    add_cores(parser)
 
 
 def run(arguments: Namespace) -> None:

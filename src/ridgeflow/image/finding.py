@@ -1,4 +1,4 @@
-"""Finds the images in a folder."""
+"""Finds the images in a folder, and tells whether they have changed."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ridgeflow.errors import Rejected
 from ridgeflow.image.reading import IMAGE_SUFFIXES, Source
-from ridgeflow.image.transactions import finger_records, is_transaction
+from ridgeflow.image.transactions import finger_records, is_transaction, split_record
 
 
 def images_below(
@@ -34,3 +34,12 @@ def named_images(path: str) -> list[tuple[str, Source]]:
     except Rejected:
         pass  # Reading it gives the reason.
     return [(path, path)]
+
+
+def file_state(path: str) -> tuple[object, ...]:
+    """Changes when the file is edited or replaced; the status time does so even for a backdated copy."""
+    try:
+        status = Path(split_record(path)[0]).stat()
+    except OSError:
+        return (path,)
+    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
