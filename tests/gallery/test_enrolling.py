@@ -7,6 +7,9 @@ import pytest
 
 from ridgeflow import Gallery, InputError, Rejected
 from ridgeflow.gallery.labels import label_images
+from ridgeflow.gallery.likeness import check_likeness
+from ridgeflow.gallery.records import Label
+from ridgeflow.gallery.store import Store
 
 
 def by_sheet(tmp_path, text, prefix=""):
@@ -88,6 +91,59 @@ def test_another_persons_print_never_joins_a_finger(save, command):
         _, said = command("enrol", "g", number, status=2 if person == "q" else 0)
     assert "of person 'p' and not 'q'" in said
     assert Gallery("g").fingers() == {"55": 2}
+
+
+def sheet_of(folder, save, prints):
+    """`prints` are each a value for the finger column, the true finger and the impression."""
+    rows = [
+        f"{Path(save(f'{folder}/p{number}.bmp', *true, mark=number)).name},{value}"
+        for number, (value, *true) in enumerate(prints)
+    ]
+    Path(folder, "labels.csv").write_text("\n".join(["name,finger", *rows]))
+    return folder
+
+
+@pytest.mark.parametrize("places", ["12", ["R1", "L1"], ["pouce", "majeur"]])
+def test_places_on_the_hand_with_no_person_do_not_merge_fingers(places, save, command):
+    folder = sheet_of(
+        "in", save, [(places[finger % 2], finger, one) for finger in range(4) for one in (0, 1)]
+    )
+    assert "look like different fingers" in command("enrol", "g", folder, status=2)[1]
+    assert not Path("g").exists()
+    command("enrol", "g", folder, "--join")
+    assert Gallery("g").fingers() == dict.fromkeys(places, 4)
+
+
+def test_a_later_sheet_joins_only_the_same_fingers(save, command):
+    command("enrol", "g", sheet_of("first", save, [(finger, finger, 0) for finger in range(5)]), "--dpi", 400)
+    assert {row["status"] for row in command("enrol", "g", "first", "--dpi", 500)[0]} == {"updated"}
+    other = sheet_of("other", save, [(finger, finger + 1, 1) for finger in range(5)])
+    assert "--prefix" in command("enrol", "g", other, status=2)[1]
+    command("enrol", "g", sheet_of("same", save, [(finger, finger, 1) for finger in range(5)]))
+    assert Gallery("g").fingers() == dict.fromkeys("01234", 2)
+
+
+def test_names_of_person_and_finger_do_not_pass_for_fvc_names(save, command):
+    for person in range(4):
+        save(f"people/{person}_1.bmp", person), save(f"people/{person}_2.bmp", person + 1, 1)
+        save(f"fvc/{person}_1.bmp", person), save(f"fvc/{person}_2.bmp", person, 1)
+    assert "people/0_1.bmp and people/0_2.bmp" in command("enrol", "g", "people", status=2)[1]
+    command("enroll", "g", "fvc")
+
+
+@pytest.mark.parametrize("folder", ["FVC2000/DB2_B", "FVC2000/DB3_B", "FVC2002/DB1_B", "FVC2002/DB4_B"])
+def test_real_impressions_of_one_finger_look_alike(folder, shared, tmp_path):
+    paths = sorted(map(str, (shared / "data/fvc" / folder).iterdir()))
+    check_likeness(
+        label_images(dict.fromkeys(paths), [], None, None, "", False), Store(tmp_path / "g"), 500, []
+    )
+    by_impression = {path: Label(path[-5]) for path in paths}
+    with pytest.raises(InputError, match="different fingers"):
+        check_likeness(by_impression, Store(tmp_path / "g"), 500, [])
+
+
+def test_generated_names_need_no_sheet(save, command):
+    assert command("enrol", "g", save("rolled-3-000001_0.bmp", 1))[0][0]["finger"] == "rolled-3-000001"
 
 
 def test_a_row_is_not_taken_for_a_namesake_in_another_folder(save, command):

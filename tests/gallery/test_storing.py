@@ -106,7 +106,7 @@ def test_only_the_owner_may_read_the_file_and_its_journal(is_there_and_empty, tm
         if is_there_and_empty:
             (tmp_path / "g").touch()
         for _ in ("making", "changing"):
-            with database.writing(tmp_path / "g") as connection:
+            with database.writing(tmp_path / "g", 1) as connection:
                 connection.execute("UPDATE gallery SET removals = removals + 1")
                 assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600, 0o600]
     finally:
@@ -120,6 +120,41 @@ def test_one_more_finger_changes_only_a_few_pages(tmp_path):
     kept.add([made_up(1000)])
     after = np.fromfile(kept.path, "V4096")
     assert np.count_nonzero(before != after[: len(before)]) + len(after) - len(before) < 20
+
+
+def test_after_its_own_enrolment_a_gallery_reads_only_the_new_print(gallery, images):
+    query = images[0][1]
+    before = gallery.search(query)
+    sql(gallery.path, "UPDATE prints SET signature = x'00'")  # Reading these again would fail.
+    for finger in (1, 2):
+        gallery.enrol(images[finger][1], "new")
+    after = gallery.search(query)
+    assert [one for one in after if one.finger != "new"] == before
+    assert gallery.search(images[2][1])[0].finger == "new"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_open_gallery_answers_as_a_fresh_one_after_any_changes(seed, gallery, images):
+    rng, writers = np.random.default_rng(seed), [gallery, gallery, Gallery(gallery.path)]
+    for _ in range(25):
+        writer, finger = rng.choice(writers), rng.integers(len(images))
+        if rng.random() < 0.3 and f"finger {finger}" in writer.fingers():
+            writer.remove(f"finger {finger}")
+        else:
+            writer.enrol(images[finger][rng.integers(2)], f"finger {finger}", rng.choice([500.0, 520.0]))
+        if rng.random() < 0.6:
+            assert gallery.search(images[0][1], dpi=500) == Gallery(gallery.path).search(
+                images[0][1], dpi=500
+            )
+
+
+def test_listing_and_removing_start_without_numpy(gallery):
+    program = (
+        "import sys; from ridgeflow.commands.main import main; gallery = sys.argv[1];"
+        "assert main(['remove', gallery, 'finger 0']) == main(['list', gallery]) == 0;"
+        "assert 'numpy' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program, gallery.path], check=True)
 
 
 def test_removal_leaves_no_trace(tmp_path):

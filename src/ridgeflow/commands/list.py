@@ -12,8 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ridgeflow.gallery.gallery import Gallery
     from ridgeflow.gallery.rows import finger_table, print_table
+    from ridgeflow.gallery.store import Store
 
-    gallery = Gallery(arguments.gallery)
-    print_bytes(print_table(gallery.prints()) if arguments.prints else finger_table(gallery.fingers()))
+    store = Store(arguments.gallery)
+    print_bytes(print_table(store.prints()) if arguments.prints else finger_table(store.fingers()))

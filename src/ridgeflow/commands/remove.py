@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ridgeflow.gallery.gallery import Gallery
+    from ridgeflow.gallery.store import Store
 
-    prints = Gallery(arguments.gallery).remove(*arguments.fingers)
+    prints = Store(arguments.gallery).remove(arguments.fingers)
     print(f"Erased from {arguments.gallery}. Fingers: {len(set(arguments.fingers))}, prints: {prints}")

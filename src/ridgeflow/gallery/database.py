@@ -4,13 +4,13 @@ Every transaction has a connection of its own. That costs a fraction of a millis
 close, to share between threads, or to carry into a forked process.
 """
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ridgeflow.errors import InputError
-from ridgeflow.retrieval.template import TEMPLATE_VERSION
 
 APPLICATION_ID = int.from_bytes(b"RfGa")
 FORMAT_VERSION = 1
@@ -25,7 +25,6 @@ SCHEMA = (
     """CREATE TABLE gallery (
         template_version INTEGER NOT NULL, revision BLOB NOT NULL,
         removals INTEGER NOT NULL, erasures INTEGER NOT NULL)""",
-    f"INSERT INTO gallery VALUES ({TEMPLATE_VERSION}, randomblob(16), 0, 0)",
     """CREATE TABLE prints (
         id INTEGER PRIMARY KEY, finger TEXT NOT NULL, person TEXT NOT NULL, path TEXT NOT NULL,
         digest BLOB NOT NULL UNIQUE, dpi REAL NOT NULL, signature BLOB NOT NULL)""",
@@ -62,29 +61,31 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """All that is read comes from one moment. Writers wait until the block ends."""
     with _connected(path) as connection:
         connection.execute("BEGIN")
-        if _is_blank(path, connection):
-            raise NoGallery(f"there is no gallery at {path}: the file is empty")
+        _check_format(path, connection)
         yield connection
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """Stores all that the block writes, or nothing. Makes the gallery if there is none."""
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with suppress(FileExistsError):  # Another writer was quicker.
-            path.touch(OWNER_ONLY, exist_ok=False)
-    if _is_empty(path):
-        path.chmod(OWNER_ONLY)
+def writing(path: Path, template_version: int | None = None) -> Iterator[sqlite3.Connection]:
+    """Stores all that the block writes, or nothing. With a `template_version`, it may make the gallery."""
+    if template_version:
+        _make_private(path)
     with _connected(path, WRITER_SETTINGS) as connection:
         connection.execute("BEGIN IMMEDIATE")
-        if _is_blank(path, connection):
+        if template_version and _is_empty(path):
             for statement in SCHEMA:
                 connection.execute(statement)
+            connection.execute("INSERT INTO gallery VALUES (?, x'', 0, 0)", (template_version,))
+        _check_format(path, connection)
         yield connection
-        if connection.total_changes:
-            connection.execute("UPDATE gallery SET revision = randomblob(16)")
         connection.execute("COMMIT")
+
+
+def revise(connection: sqlite3.Connection) -> bytes:
+    """Tells readers that the prints have changed. Returns the new revision."""
+    revision = os.urandom(16)
+    connection.execute("UPDATE gallery SET revision = ?", (revision,))
+    return revision
 
 
 def rewrite(path: Path) -> None:
@@ -116,15 +117,24 @@ def _connected(path: Path, settings: tuple[str, ...] = ()) -> Iterator[sqlite3.C
         raise _foreign(path) if code == sqlite3.SQLITE_NOTADB else damaged(path, error) from error
 
 
-def _is_blank(path: Path, connection: sqlite3.Connection) -> bool:
-    """Raises `InputError` for anything but an empty file or a gallery that this release can read."""
+def _make_private(path: Path) -> None:
+    """Makes an empty file if there is none, and closes an empty one to others."""
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):  # Another writer was quicker.
+            path.touch(OWNER_ONLY, exist_ok=False)
+    if _is_empty(path):
+        path.chmod(OWNER_ONLY)
+
+
+def _check_format(path: Path, connection: sqlite3.Connection) -> None:
+    """Raises `InputError` for anything but a gallery that this release can read."""
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         if _is_empty(path):
-            return True
+            raise NoGallery(f"there is no gallery at {path}: the file is empty")
         raise _foreign(path)
     if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
         raise InputError(f"the gallery {path} has format version {version}: upgrade ridgeflow to open it")
-    return False
 
 
 def _is_empty(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""`ridgeflow.Gallery`, which the commands use too."""
+"""`ridgeflow.Gallery`, which `enrol` and `search` use too."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +11,7 @@ from ridgeflow.classification.streaming import CRASHED, count_files, files_in, i
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.gallery.jobs import Enrolment, Search
 from ridgeflow.gallery.labels import label_images, positions_in
+from ridgeflow.gallery.likeness import check_likeness
 from ridgeflow.gallery.records import REJECTED, Answer, Candidate, Label, Listed, Outcome, Print, finger_name
 from ridgeflow.gallery.resolution import check_batch
 from ridgeflow.gallery.store import Store
@@ -28,8 +29,8 @@ class Gallery:
     """
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser().absolute()
-        self._store = Store(self.path)
+        self._store = Store(path)
+        self.path = self._store.path
 
     def __repr__(self) -> str:
         return f"Gallery({str(self.path)!r})"
@@ -65,6 +66,8 @@ class Gallery:
         named = label_images(positions_in(files), folders, sheet, finger, prefix, join)
         if dpi is None:
             check_batch(list(named), resolutions)
+        if finger is None and not join:
+            check_likeness(named, self._store, dpi, resolutions)
         enrolment = Enrolment(self._store, dpi, resolutions, named)
         crashed = partial(enrolment.rejection, reason=CRASHED)
         outcomes = []
@@ -105,7 +108,7 @@ class Gallery:
 
     def remove(self, *fingers: str | int) -> int:
         """Erases these fingers, and returns the number of their prints. It rewrites the file, once a call."""
-        return self._store.remove(map(finger_name, fingers))
+        return self._store.remove(fingers)
 
     def _stored(self, results: Sequence[Print | Outcome]) -> list[Outcome]:
         added = iter(self._store.add([one for one in results if isinstance(one, Print)]))

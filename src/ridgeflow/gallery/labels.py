@@ -13,13 +13,13 @@ from ridgeflow.image.finding import named_images
 from ridgeflow.image.reading import FingerRecord, resolved
 from ridgeflow.image.transactions import split_record
 from ridgeflow.study.databases.folders import default_sheet
+from ridgeflow.study.databases.names import GENERATED_NAME, NIST_NAME
 from ridgeflow.study.databases.sheets import Entry, NoHeader, read_sheet
 
 Positions = dict[str, int | None]
 """Each image by name, with its finger's position code if it is in a transaction."""
 
 FVC_NAME = re.compile(r"(\d{1,4})_\d{1,2}")
-NIST4_NAME = re.compile(r"[fs](\d{4})_\d\d", re.IGNORECASE)
 PLAIN_THUMBS = {11: 1, 12: 6}
 """The position codes of thumbs pressed flat, and of the same thumbs rolled."""
 
@@ -104,7 +104,8 @@ def _named(image: str, position: int | None) -> Label | None:
     if position is not None:
         place = PLAIN_THUMBS.get(position, position) or f"#{number}"
         return Label(f"{Path(file).name}/{place}", is_local=True)
-    if name := NIST4_NAME.fullmatch(Path(file).stem):
-        return Label(name[1])
-    name = FVC_NAME.fullmatch(Path(file).stem)
+    stem = Path(file).stem
+    if name := NIST_NAME.fullmatch(stem) or GENERATED_NAME.fullmatch(stem):
+        return Label(name["finger"])
+    name = FVC_NAME.fullmatch(stem)
     return Label(name[1], is_local=True) if name else None

@@ -1,10 +1,12 @@
 """What goes into a gallery, and what comes out."""
 
 import unicodedata
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ridgeflow.errors import InputError
-from ridgeflow.retrieval.template import Template
+
+if TYPE_CHECKING:
+    from ridgeflow.retrieval.template import Template
 
 ENROLLED, PRESENT, UPDATED, REJECTED = "enrolled", "present", "updated", "rejected"
 LONGEST_NAME = 200
@@ -31,7 +33,7 @@ class Print(NamedTuple):
     digest: bytes
     """Of the pixels, by which an image is known again under any name."""
     dpi: float
-    template: Template
+    template: "Template"
 
 
 class Outcome(NamedTuple):

@@ -1,16 +1,21 @@
-"""Adds, finds, lists and erases the templates in a gallery's file."""
+"""Adds, finds, lists and erases the templates in a gallery's file.
+
+The retriever is imported only where it is used, so that listing and erasing start without NumPy and numba.
+"""
 
 import json
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from sqlite3 import Connection
+from typing import TYPE_CHECKING
 
 from ridgeflow.errors import InputError
-from ridgeflow.gallery.database import NoGallery, damaged, reading, rewrite, writing
-from ridgeflow.gallery.index import Index
+from ridgeflow.gallery.database import NoGallery, damaged, reading, revise, rewrite, writing
 from ridgeflow.gallery.records import (
     ENROLLED,
     PRESENT,
@@ -20,24 +25,33 @@ from ridgeflow.gallery.records import (
     Listed,
     Outcome,
     Print,
+    finger_name,
 )
-from ridgeflow.retrieval.search import score_prints
-from ridgeflow.retrieval.template import TEMPLATE_VERSION, Template
 from ridgeflow.study.databases.cells import identifier
+
+if TYPE_CHECKING:
+    from ridgeflow.gallery.index import Index
+    from ridgeflow.retrieval.template import Template
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).expanduser().absolute()
         self._index: Index | None = None
 
     def add(self, prints: Sequence[Print]) -> list[Outcome]:
         """In one transaction, which is on the disk when this returns."""
+        from ridgeflow.retrieval.template import TEMPLATE_VERSION
+
         if not prints:
             return []
-        with writing(self.path) as connection:
-            self._revision(connection)
-            return [_add(connection, one) for one in prints]
+        with writing(self.path, TEMPLATE_VERSION) as connection:
+            before, outcomes = self._revision(connection), [_add(connection, one) for one in prints]
+            after = revise(connection) if connection.total_changes else before
+        index = self._index
+        if index and index.revision == before and all(one.status != UPDATED for one in outcomes):
+            self._index = replace(index, revision=after)  # The next search reads only the new prints.
+        return outcomes
 
     def has(self, digest: bytes, finger: str, dpi: float | None) -> bool:
         """Whether this image is enrolled as this finger, at this resolution if one is given."""
@@ -45,6 +59,16 @@ class Store:
             query = "SELECT 1 FROM prints WHERE digest = ? AND finger = ? AND dpi = coalesce(?, dpi)"
             return connection.execute(query, (digest, finger, dpi)).fetchone() is not None
         return False
+
+    def first_details(self, fingers: list[str], most: int) -> dict[str, bytes]:
+        """Of the first print of each of these fingers that is enrolled, for at most so many fingers."""
+        with suppress(NoGallery), reading(self.path) as connection:
+            query = """SELECT finger, min(id) FROM prints WHERE finger IN (SELECT value FROM json_each(?))
+                GROUP BY finger LIMIT ?"""
+            self._revision(connection)
+            first = dict(connection.execute(query, (json.dumps(fingers), most)))
+            return dict(zip(first, self._details(connection, list(first.values())), strict=True))
+        return {}
 
     def resolutions(self) -> list[float]:
         found: list[float] = []
@@ -55,18 +79,14 @@ class Store:
                 found.append(dpi)
         return found
 
-    def load(self) -> Index:
+    def load(self) -> "Index":
         """A search does this by itself, whenever the file has changed."""
         with reading(self.path) as connection:
             return self._current_index(connection)
 
-    def candidates(self, query: Template, top: int) -> list[Candidate]:
+    def candidates(self, query: "Template", top: int) -> list[Candidate]:
         with reading(self.path) as connection:
-            index = self._current_index(connection)
-            if not index.fingers:
-                return []
-            scores = score_prints(query, index.signatures, partial(self._details, connection, index))
-        return index.best(scores, top)
+            return self._current_index(connection).candidates(query, partial(self._details, connection), top)
 
     def fingers(self) -> dict[str, int]:
         with reading(self.path) as connection:
@@ -79,14 +99,15 @@ class Store:
                 Listed(*row) for row in connection.execute("SELECT finger, path, dpi FROM prints ORDER BY id")
             ]
 
-    def remove(self, fingers: Iterable[str]) -> int:
+    def remove(self, fingers: Iterable[str | int]) -> int:
         """Removes all of them or none, and returns the number of their prints."""
-        with reading(self.path):  # Unlike writing, it makes no gallery.
-            pass
+        names = dict.fromkeys(map(finger_name, fingers))
         try:
             with writing(self.path) as connection:
-                removed = sum(self._delete(connection, finger) for finger in dict.fromkeys(fingers))
-                connection.execute("UPDATE gallery SET removals = removals + 1 WHERE ?", (removed,))
+                removed = sum(self._delete(connection, finger) for finger in names)
+                if removed:
+                    connection.execute("UPDATE gallery SET removals = removals + 1")
+                    revise(connection)
         except InputError:
             self._erase()  # The finger may be missing because a removal was cut short.
             raise
@@ -116,23 +137,32 @@ class Store:
 
     def _revision(self, connection: Connection) -> bytes:
         """Raises `InputError` if the file's templates cannot be compared with ours."""
+        from ridgeflow.retrieval.template import TEMPLATE_VERSION
+
         version, revision = self._state(connection, "template_version, revision")
         if version != TEMPLATE_VERSION:
             raise InputError(f"the gallery {self.path} has templates of version {version}: upgrade ridgeflow")
         return revision
 
-    def _current_index(self, connection: Connection) -> Index:
+    def _current_index(self, connection: Connection) -> "Index":
+        from ridgeflow.gallery.index import Index
+
         revision, index = self._revision(connection), self._index
-        if index is None or index.revision != revision:
-            prints = connection.execute("SELECT id, finger, signature FROM prints ORDER BY id")
-            try:
-                index = self._index = Index.of(revision, prints)
-            except (TypeError, ValueError) as error:
-                raise damaged(self.path, "a signature is cut or overwritten") from error
+        if index and index.revision != revision:
+            index = None
+        last = int(index.ids[-1]) if index and index.fingers else 0
+        prints = connection.execute(
+            "SELECT id, finger, signature FROM prints WHERE id > ? ORDER BY id", (last,)
+        )
+        if not (first := prints.fetchmany(1)) and index:
+            return index
+        try:
+            index = self._index = Index.of(revision, chain(first, prints), index)
+        except (TypeError, ValueError) as error:
+            raise damaged(self.path, "a signature is cut or overwritten") from error
         return index
 
-    def _details(self, connection: Connection, index: Index, rows: list[int]) -> list[bytes]:
-        ids = index.ids[rows].tolist()
+    def _details(self, connection: Connection, ids: list[int]) -> list[bytes]:
         query = "SELECT id, details FROM details WHERE id IN (SELECT value FROM json_each(?))"
         found = dict(connection.execute(query, (json.dumps(ids),)))
         if not all(isinstance(found.get(number), bytes) for number in ids):
