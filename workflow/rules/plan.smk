@@ -60,7 +60,7 @@ wildcard_constraints:
 onstart:
     global HELD_LOCK
     HELD_LOCK = or_exit(lock, LAYOUT)
-    for note in PLAN.notes:
+    for note in PLAN.notes + PLAN.faults:
         logger.warning(note)
 
 
