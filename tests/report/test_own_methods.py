@@ -10,6 +10,7 @@ from ridgeflow.report.comparisons import paired_test
 from ridgeflow.report.gallery import mistakes
 from ridgeflow.report.own_methods import own_tables
 from ridgeflow.report.results import Results
+from ridgeflow.report.survey_tables import ensemble_tables
 from ridgeflow.report.writing import write_report
 from ridgeflow.study.display import results_text
 from tests.report.fabricate import fabricate, scores_of
@@ -40,6 +41,15 @@ def test_each_own_method_is_set_against_all_the_others(tmp_path):
     assert len(tests) == 6
     assert tests["p_holm"]["mine/c45", "jain/forest"] == tests["p_holm"]["jain/forest", "mine/c45"]
     assert tests["p"]["mine/c45", "jain/c45"] == pytest.approx(2 / 2**19)
+
+
+def test_a_list_of_ensembles_has_rejection_beside_accuracy(tmp_path):
+    scores = {("flow_grid", "c45"): with_errors(15), ("jain", "c45"): with_errors(0)}
+    run = fabricate(tmp_path, TRUTH, scores, ensemble={method[0]: method for method in scores})
+    accuracy, _, rejection = ensemble_tables([Results(run, "mine")])
+    assert [cell.text for cell in accuracy.header[0]] == ["Ensemble", "mine", "Rej. %"]
+    assert [cell.text for cell in accuracy.rows[0]] == ["flow_grid+jain", "100.00", "25.00"]
+    assert [cell.text for cell in rejection.rows[0]] == ["flow_grid+jain", "25.00"]
 
 
 def test_the_gallery_shows_an_own_extractors_mistake_without_its_code(tmp_path):

@@ -169,4 +169,4 @@ def test_many_ensembles_go_down_the_table(tmp_path):
     run = fabricate(tmp_path, TRUTH, dict.fromkeys(methods.values(), with_errors(3)), ensemble=methods)
     rows = ensemble_tables([Results(run, "mine")])[0].rows
     assert len(rows) == 10 + 2 * 16
-    assert [cell.text for cell in rows[-1]] == ["A+B+C+D+E Maj.", "90.00"]
+    assert [cell.text for cell in rows[-1]] == ["A+B+C+D+E Maj.", "90.00", "0.00"]

@@ -60,9 +60,8 @@ def corrected_tests(results: Results, counting: str) -> Tests:
     """Every test that the report shows. Methods are picked after seeing the results, so all pairs count."""
     pairs = dict.fromkeys([*_between(results), *_within(results), *own_pairs(results)])
     tests = {pair: paired_test(results, *pair, counting) for pair in pairs}
-    p_values = {
-        frozenset(pair): test["p"] for pair, test in tests.items()
-    }  # either way round, it is one test
+    # Either way round, it is one test.
+    p_values = {frozenset(pair): test["p"] for pair, test in tests.items()}
     adjusted = dict(zip(p_values, holm(np.array([*p_values.values()]), _family(results)), strict=True))
     return {pair: test | {"p_holm": adjusted[frozenset(pair)]} for pair, test in tests.items()}
 

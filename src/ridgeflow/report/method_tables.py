@@ -40,6 +40,7 @@ def recall_table(results: Results) -> Table:
     records = {method: _class_record(_outcomes(results, method)) for method in results.predicted}
     sizes = np.bincount(results.truth.first, minlength=len(CLASSES))
     present = {letter: size for letter, size in zip(CLASSES, sizes, strict=True) if size}
+    headings = [f"{_class_title(results, letter)} ({size:,})" for letter, size in present.items()]
     rows = []
     for method in results.best:
         recalls = [records[method][f"recall_{letter}"] for letter in present]
@@ -49,14 +50,7 @@ def recall_table(results: Results) -> Table:
         f"classes_{results.name}",
         f"Recall (%) of each class on {results.title}",
         f"Over the accepted prints. In brackets is the class's whole size. {results.description}",
-        [
-            cells(
-                [
-                    "Method",
-                    *(f"{_class_title(results, letter)} ({size:,})" for letter, size in present.items()),
-                ]
-            )
-        ],
+        [cells(["Method", *headings])],
         rows,
         pd.DataFrame(records.values(), pd.MultiIndex.from_tuples(records, names=METHOD)).reset_index(),
     )

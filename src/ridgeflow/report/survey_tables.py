@@ -10,7 +10,7 @@ import pandas as pd
 from ridgeflow.report import words
 from ridgeflow.report.published import ENSEMBLE_TABLE, MEASURES
 from ridgeflow.report.results import Results
-from ridgeflow.report.table import Cell, Row, Table, grouped_header
+from ridgeflow.report.table import Cell, Row, Table, cells, grouped_header
 
 TITLES = {"accuracy": "Accuracy (%)", "kappa": "Kappa", "rejection": "Rejection (%)"}
 RULES = {"consensus": "Cons.", "majority": "Maj."}
@@ -73,7 +73,7 @@ def _method_rows(results: Results, measure: str) -> Iterator[Row]:
     column_best = results.methods[measure].groupby("classifier").max()
     for extractor in results.extractors:
         found = {one: figures[extractor, one] for one in results.classifiers if (extractor, one) in figures}
-        cells = {
+        shown = {
             classifier: replace(
                 _cell(row, measure),
                 bold=row[measure] == row_best[extractor],
@@ -81,10 +81,10 @@ def _method_rows(results: Results, measure: str) -> Iterator[Row]:
             )
             for classifier, row in found.items()
         }
-        cells |= {one: Cell(words.CRASHED) for one in found if (extractor, one) not in results.predicted}
+        shown |= {one: Cell(words.CRASHED) for one in found if (extractor, one) not in results.predicted}
         yield [
             Cell(results.marked_title(extractor)),
-            *(cells.get(classifier, Cell()) for classifier in results.classifiers),
+            *(shown.get(classifier, Cell()) for classifier in results.classifiers),
             _cell(max(found.values(), key=lambda row: np.nan_to_num(row["rejection"], nan=-1)), "rejection"),
         ]
 
@@ -104,6 +104,10 @@ def _ensemble_grid(databases: list[Results], measure: str) -> tuple[list[Row], l
         header = grouped_header([("", "Database"), *headings])
         return header, [[Cell(one.title), *row] for one, row in zip(databases, grid, strict=True)]
     header = [[Cell("Ensemble"), *(Cell(one.title) for one in databases)]]
+    if measure != "rejection":  # in so long a list, the table of rejections is far away
+        header = [cells(["Ensemble", *(text for one in databases for text in (one.title, "Rej. %"))])]
+        shares = (cells(map(words.percent, one.ensembles["rejection"])) for one in databases)
+        grid = [column for pair in zip(grid, shares, strict=True) for column in pair]
     return header, [[Cell(" ".join(name).strip()), *row] for name, *row in zip(headings, *grid, strict=True)]
 
 
