@@ -8,7 +8,8 @@ from ridgeflow.study.layout import FORMAT, Layout
 from ridgeflow.study.parts import LeftOut, Protocol
 from ridgeflow.study.record import completed
 from ridgeflow.study.run import Run, load_run
-from ridgeflow.study.steps.summary import DETECTOR_COLUMNS, TIMING_COLUMNS
+from ridgeflow.study.steps.summary import DETECTOR_COLUMNS
+from ridgeflow.study.steps.timings import TIMING_COLUMNS
 from ridgeflow.study.storage import write_arrays, write_json
 from ridgeflow.study.tables import derived_tables, write_table
 
@@ -28,6 +29,7 @@ def fabricate(
     paths=None,
     reason="smudged",
     scoring=None,
+    **columns,
 ):
     """`scores` is by (extractor, classifier), and `databases` gives each one's entries of run.json."""
     layout, size = Layout(folder), len(truth)
@@ -37,6 +39,7 @@ def fabricate(
         "left_out": [""] * size,
         "group": range(size) if groups is None else groups,
         "fold": np.arange(size) % 5,
+        **columns,
     }
     arrays = {f"prints/{name}": np.array(column) for name, column in prints.items()}
     extractors, timings = {}, []

@@ -16,9 +16,11 @@ def notes_on(run: Run, name: str) -> Iterator[str]:
     read = prints[prints["sha256"] != ""]
     if copies := len({split_record(path)[0] for path in read["path"]}) - read["sha256"].nunique():
         yield f"Files in {name} that are copies of another: {copies}. Copies count as one finger."
-    if "person" in tested and 0 < (unknown := (tested["person"].map(identifier) == "").sum()) < len(tested):
+    unknown = (tested["person"].map(identifier) == "").sum() if "person" in tested else 0
+    trained_on = run.databases[name]["trained_on"]
+    if unknown and not (trained_on and unknown == len(tested)):  # a side with none has its note below
         yield f"Prints in {name} with no person: {unknown}. Their people may stand on both sides of a split."
-    if run.databases[name]["trained_on"]:
+    if trained_on:
         trained = prints[(prints[SIDE] == TRAIN) & (prints["left_out"] == "")]
         if unseen := sorted(set(tested["truth"]) - set(trained["truth"])):
             yield f"{name} tests on {_class_names(unseen)}, of which it has no print to train on."

@@ -1,0 +1,18 @@
+import pytest
+
+from ridgeflow.study.notes import notes_on
+from tests.report.fabricate import fabricate, scores_of
+
+
+@pytest.mark.parametrize(
+    ("people", "checksums", "note"),
+    [
+        (["1", "2"], ["a", "b"], ""),
+        (["1", "n/a"], ["a", "b"], "Prints in mine with no person: 1"),
+        (["", ""], ["a", "b"], "Prints in mine with no person: 2"),
+        (["1", "2"], ["a", "a"], "Files in mine that are copies of another: 1"),
+    ],
+)
+def test_what_could_hide_a_leak_is_noted(tmp_path, people, checksums, note):
+    run = fabricate(tmp_path, [0, 4], {("karu", "fixed"): scores_of([0, 4])}, person=people, sha256=checksums)
+    assert " ".join(notes_on(run, "mine")).partition(".")[0] == note
