@@ -30,6 +30,7 @@ class Project:
             shutil.copytree(source / name, folder / name)
         shutil.copy(source / "Snakefile", folder)
         shutil.copytree(Path(__file__).with_name("toys"), self.package, dirs_exist_ok=True)
+        self.originals = {}
         self.images = write_database(folder / "images", PRINTS)
         self.config = {
             "output": "out",
@@ -64,6 +65,7 @@ class Project:
 
     def edit(self, name, old, new):
         path = self.package / name
+        self.originals[path] = shutil.copy2(path, self.folder / path.name)
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
 
@@ -86,10 +88,13 @@ def first_run(tmp_path_factory):
 @pytest.fixture
 def project(first_run, tmp_path):
     """The project after its first run; put back as it was after the test."""
-    parts = ["out", "src", ".snakemake"]
+    parts = ["out", ".snakemake"]
     for part in parts:
         shutil.copytree(first_run.folder / part, tmp_path / part)
     yield first_run
+    while first_run.originals:
+        path, original = first_run.originals.popitem()
+        shutil.move(original, path)
     for part in parts:
         shutil.rmtree(first_run.folder / part)
         shutil.move(tmp_path / part, first_run.folder / part)
@@ -126,19 +131,17 @@ def test_editing_a_kernels_callee_leaves_no_stale_code_or_features(project):
     assert Counter(project.features()) == Counter(before) + Counter(before / 2)
 
 
-def test_a_new_classifier_runs_alone(project):
-    events = project.snakemake("summary", classifiers=["toy_guess", "toy_nearest"])
-    assert events == {}
+def test_a_new_classifier_runs_alone_and_fewer_extractors_cost_nothing(project):
+    (project.output / "report.html").write_text("of the earlier results")
+    assert project.snakemake("summary", extractors="toy_trained", classifiers="toy_guess,toy_nearest") == {}
+    assert not (project.output / "report.html").exists()
+    assert {extractor for extractor, _ in load_run(project.output).methods} == {"toy_trained"}
     assert project.verdicts("toy_trained", "toy_nearest") == [0, 4] * (PRINTS // 2)
     assert project.verdicts("toy_trained", "toy_guess") == project.first_guesses
 
 
-def test_one_method_can_be_forced_and_fewer_methods_cost_nothing(project):
-    assert project.snakemake("summary", "--forcerun", "classify_toy_trained") == {"toy_guess": FOLDS}
-    (project.output / "report.html").write_text("of the earlier results")
-    assert project.snakemake("summary", extractors="toy_rules") == {}
-    assert not (project.output / "report.html").exists()
-    assert load_run(project.output).methods == [("toy_rules", "fixed")]
+def test_one_method_can_be_forced(project):
+    assert project.snakemake("predictions", "--forcerun", "classify_toy_trained") == {"toy_guess": FOLDS}
 
 
 def test_a_killed_run_resumes_and_two_cores_give_the_same(project):

@@ -1,12 +1,12 @@
 """Compare extractors and classifiers on a folder of labelled prints, or on generated ones."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ridgeflow.commands.options import usable_cores
 from ridgeflow.commands.plugins import add_plugins
 from ridgeflow.commands.study_config import DEFAULT_OUTPUT, GENERATED_FINGERS, GENERATED_PRESET, study_config
 from ridgeflow.errors import InputError
@@ -63,7 +63,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--cores",
         type=int,
-        default=os.cpu_count() or 1,
+        default=usable_cores(),
         metavar="N",
         help="(default: all; a profile sets its own)",
     )

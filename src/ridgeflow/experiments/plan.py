@@ -11,7 +11,8 @@ from ridgeflow.experiments.galleries import open_galleries
 from ridgeflow.experiments.layout import RetrievalLayout
 from ridgeflow.experiments.parts import Gallery, Shard, Trial
 from ridgeflow.experiments.protocol import FAMILIES, TIMING, experiments_on
-from ridgeflow.study.databases.shards import even_ranges, file_state
+from ridgeflow.image.finding import file_state
+from ridgeflow.study.databases.shards import even_ranges
 from ridgeflow.study.keys import code_key, keyed
 from ridgeflow.study.settings import Settings, check_against
 

@@ -3,12 +3,11 @@
 from contextlib import suppress
 from dataclasses import astuple
 from math import ceil
-from pathlib import Path
 from statistics import median_low
 
 from ridgeflow.errors import InputError, Rejected
+from ridgeflow.image.finding import file_state
 from ridgeflow.image.reading import image_size
-from ridgeflow.image.transactions import split_record
 from ridgeflow.stages.fingerprint import default_delta
 from ridgeflow.study.keys import keyed
 from ridgeflow.study.parts import Row, Scale, Shard, is_extracted
@@ -44,12 +43,3 @@ def even_ranges(count: int, size: int) -> list[range]:
     """The fewest even ranges of at most `size` that cover `range(count)`."""
     parts = ceil(count / size)
     return [range(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
-
-
-def file_state(path: str) -> tuple[object, ...]:
-    """Changes when the file is edited or replaced; the status time does so even for a backdated copy."""
-    try:
-        status = Path(split_record(path)[0]).stat()
-    except OSError:
-        return (path,)
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
