@@ -1,6 +1,6 @@
 """The time and memory that each job of a study is expected to take, and what it asks a cluster for.
 
-The figures are fitted to `benchmarks/scale.py`, on one core of an AMD Zen 3. Every job uses one thread.
+The formulas lie above what `benchmarks/scale.py` measures on an AMD Zen 3. Every job uses one thread.
 """
 
 from dataclasses import dataclass
@@ -22,10 +22,12 @@ BRIEF_PLANNINGS = 10
 PROCESS_MB = 400
 """Python with NumPy, numba and scikit-learn, while it compiles."""
 FEATURE_MB = 4e-6
+FEATURE_COPIES = 7
+"""A fold's rows, scaled and sorted in the ways that the classifiers need."""
 UNDECLARED_COLUMNS = 1000
 """Assumed of a user's extractor that does not give its size."""
-GRAM_MB = 1100
-"""The largest matrix of inner products that the SVMs keep."""
+GRAM_MB, GRAM_PRINTS = 2200, 35_000
+"""The SVMs keep up to two matrices of inner products, and none in a larger database."""
 LINEAR_CLASSIFIERS = {"c45", "leung", "liu10", "nyongesa"}
 """The others compare prints with prints. A user's own classifier is taken to do so too."""
 
@@ -48,6 +50,7 @@ class Cost:
         return self.seconds < max(BRIEF_SECONDS, BRIEF_PLANNINGS * scheduling.seconds)
 
 
+# Estimates: that benchmark does not train the network.
 RIDGENET_EXAMPLES = Cost(seconds=90, megabytes=600)
 RIDGENET_TRAINING = Cost(seconds=900, megabytes=2500)
 
@@ -84,9 +87,9 @@ def _classifying(plan: Plan, database: Database, pairing: Pairing) -> Cost:
     trained = [method.name for method in pairing.classifiers.values() if method.name != FIXED]
     quadratic = sum(name not in LINEAR_CLASSIFIERS for name in trained)
     values = prints * (_columns(pairing) + 100)
-    seconds = folds * values * (2e-7 * len(trained) + 1e-11 * prints * quadratic)
-    gram = min(GRAM_MB, FEATURE_MB * prints**2) if quadratic else 0
-    return Cost(seconds, PROCESS_MB + gram + 10 * FEATURE_MB * values)
+    seconds = folds * values * (2e-7 * len(trained) + 7e-12 * prints * quadratic)
+    gram = min(GRAM_MB, FEATURE_MB * prints**2) if quadratic and prints < GRAM_PRINTS else 0
+    return Cost(seconds, PROCESS_MB + gram + FEATURE_COPIES * FEATURE_MB * values)
 
 
 def detecting(recipe: Recipe) -> Cost:
