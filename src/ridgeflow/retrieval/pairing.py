@@ -53,7 +53,7 @@ def pairing_likeness(table: Array, query: Floats, minutiae: Floats, codes: Array
                 pairs[COS, count], pairs[SIN, count] = math.cos(turn), math.sin(turn)
                 pairs[WEIGHT, count] = math.sqrt(rays / RAYS)
                 count += 1
-        _agreements(pairs, count, agreement)
+        _agreements(pairs, agreement[:count])
         likeness[number] = _agreeing_set(agreement, pairs[WEIGHT, :count], members)
     return likeness
 
@@ -80,9 +80,9 @@ def _alike_stars(table: Array, codes: Array, found: Integers) -> Integers:
 
 
 @kernel
-def _agreements(pairs: Floats, count: int, agreement: Floats) -> None:
+def _agreements(pairs: Floats, agreement: Floats) -> None:
     """From 0 to 1 for each two pairs: whether the step between them is the same in both prints."""
-    for a in range(count):
+    for a in range(len(agreement)):
         for b in range(MOST_PAIRS):
             ux, uy = pairs[QUERY_X, b] - pairs[QUERY_X, a], pairs[QUERY_Y, b] - pairs[QUERY_Y, a]
             vx, vy = pairs[PRINT_X, b] - pairs[PRINT_X, a], pairs[PRINT_Y, b] - pairs[PRINT_Y, a]
@@ -114,7 +114,7 @@ def _agreeing_set(agreement: Floats, weights: Floats, members: Integers) -> floa
             support[a] = passed[a] * weights[a]
     taken, with_chosen = np.zeros((2, MOST_MINUTIAE), np.bool_), np.zeros(MOST_PAIRS, np.float32)
     chosen_weight = summed = 0.0
-    for a in np.argsort(-support):
+    for a in _best_first(support):
         own, other, weight = members[a, 0], members[a, 1], weights[a]
         if not (taken[0, own] or taken[1, other]) and with_chosen[a] >= LEAST_AGREEMENT * chosen_weight:
             taken[0, own] = taken[1, other] = True
@@ -122,3 +122,15 @@ def _agreeing_set(agreement: Floats, weights: Floats, members: Integers) -> floa
             for b in range(MOST_PAIRS):
                 with_chosen[b] += weight * agreement[a, b]
     return math.sqrt(summed)
+
+
+@kernel
+def _best_first(values: Floats) -> Integers:
+    """For so few values, counting those ahead of each is quicker than sorting, to run and to compile."""
+    order = np.empty(len(values), np.intp)
+    for a in range(len(values)):
+        ahead = 0
+        for b in range(len(values)):
+            ahead += (values[b] > values[a]) | ((values[b] == values[a]) & (b < a))
+        order[ahead] = a
+    return order
