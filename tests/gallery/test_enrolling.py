@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import nistitl
+import numpy as np
 import pytest
 
 from ridgeflow import Gallery, InputError, Rejected
@@ -25,6 +26,8 @@ def by_sheet(tmp_path, text, prefix=""):
     ("text", "fingers"),
     [
         ("finger|007|7|7|n/a|=cmd|Zoë", "007|7|7|=cmd|Zoë"),
+        ("finger|2.0|2|2.5|#REF!|#DIV/0!|#2", "2|2|2.5|#2"),
+        ("finger,person|2.0,17.0|2.0,18.0", "17/2|18/2"),
         ("finger,class|1,no class at all", "1"),
         ("finger,person|11,p|12,p|13,q", "11|12|13"),
         ("finger,person|1,p|1,q|2,q", "p/1|q/1|q/2"),
@@ -142,6 +145,16 @@ def test_real_impressions_of_one_finger_look_alike(folder, shared, tmp_path):
         check_likeness(by_impression, Store(tmp_path / "g"), 500, [])
 
 
+@pytest.mark.parametrize("number", [np.int64, np.int32, np.float32, np.float64])
+def test_numbers_from_a_data_frame_are_plain_numbers(number, save):
+    gallery = Gallery("g")
+    assert [gallery.enrol(save("a.bmp", 0), number(7), number(500)) for _ in "12"] == ["enrolled", "present"]
+    gallery.enrol_files(save("8_1.bmp", 1), dpi=number(500))
+    assert [(finger, dpi) for finger, _, dpi in gallery.prints()] == [("7", 500), ("8", 500)]
+    assert gallery.search("a.bmp", np.int64(1))[0].finger == "7"
+    assert gallery.remove(number(7)) == 1
+
+
 def test_generated_names_need_no_sheet(save, command):
     assert command("enrol", "g", save("rolled-3-000001_0.bmp", 1))[0][0]["finger"] == "rolled-3-000001"
 
@@ -198,7 +211,7 @@ def test_names_come_back_as_typed_but_never_as_formulas(save, command):
     assert list(Gallery("g").fingers()) == [names[number] for number in (0, 2, 3, 6, 7)]
 
 
-@pytest.mark.parametrize("name", ["", " ", None, "a\0b", "\x1b[2J", "\udcff"])
+@pytest.mark.parametrize("name", ["", " ", None, "a\0b", "\x1b[2J", "\udcff", np.nan, ["a"], b"a"])
 def test_a_name_must_be_printable(name, images, tmp_path):
     with pytest.raises(InputError, match="printable"):
         Gallery(tmp_path / "g").enrol(images[0][0], name)

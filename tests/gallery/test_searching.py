@@ -145,6 +145,8 @@ def test_wrong_arguments_change_nothing(gallery, save, command):
         ["--output", image],
     ):
         command("search", gallery.path, image, *options, status=2)
+    for words in (["classify", image], ["train", "."]):
+        assert "is a gallery" in command(*words, "--output", gallery.path, status=2)[1]
     assert "does not exist" in command("search", gallery.path, "absent", status=2)[1]
     assert gallery.path.read_bytes() == before
     with pytest.raises(InputError, match="no images"):

@@ -58,7 +58,8 @@ def rate(text: str) -> float:
 
 
 def check_output(output: Path, *inputs: str | Path | None, is_picture: bool = False) -> None:
-    """Before any work: a slip of the hand must not replace a print, a sheet or a model."""
+    """Before any work: a slip of the hand must not replace a print, a sheet, a model or a gallery."""
+    from ridgeflow.gallery.database import is_gallery
     from ridgeflow.image.reading import IMAGE_SUFFIXES
 
     if output.is_dir():
@@ -67,3 +68,5 @@ def check_output(output: Path, *inputs: str | Path | None, is_picture: bool = Fa
         raise InputError(f"--output {output} has an image's suffix")
     if output.is_file() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
         raise InputError(f"--output {output} is also an input")
+    if output.is_file() and is_gallery(output):
+        raise InputError(f"--output {output} is a gallery")

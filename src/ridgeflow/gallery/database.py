@@ -13,6 +13,8 @@ from pathlib import Path
 from ridgeflow.errors import InputError
 
 APPLICATION_ID = int.from_bytes(b"RfGa")
+APPLICATION_ID_BYTES = slice(68, 72)
+"""Its place in SQLite's header."""
 FORMAT_VERSION = 1
 OWNER_ONLY = 0o600
 """SQLite gives its journal the permissions of the file."""
@@ -92,6 +94,11 @@ def rewrite(path: Path) -> None:
     """Leaves no trace of deleted rows. `secure_delete` misses the copies that rows leave as they move."""
     with _connected(path, WRITER_SETTINGS) as connection:
         connection.execute("VACUUM")
+
+
+def is_gallery(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(APPLICATION_ID_BYTES.stop)[APPLICATION_ID_BYTES] == APPLICATION_ID.to_bytes(4)
 
 
 def damaged(path: Path, sign: object) -> InputError:

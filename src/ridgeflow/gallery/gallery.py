@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from numbers import Integral
 from pathlib import Path
 
 from ridgeflow.arrays import Array
@@ -37,7 +38,7 @@ class Gallery:
 
     def enrol(self, image: str | Path | Array, finger: str | int, dpi: float | None = None) -> str:
         """Stores one print, and returns "enrolled", "present" or "updated". A bad image raises `Rejected`."""
-        _check(dpi)
+        dpi = _checked(dpi)
         path = str(image) if isinstance(image, str | Path) else ""
         enrolment = Enrolment(self._store, dpi, self._store.resolutions(), {})
         [outcome] = self._stored([enrolment.of_image(image, path, Label(finger_name(finger)))])
@@ -58,7 +59,7 @@ class Gallery:
         on_stored: Callable[[list[Outcome]], None] | None = None,
     ) -> list[Outcome]:
         """As `ridgeflow enrol`. `on_stored` is given each few images' outcomes as soon as they are safe."""
-        _check(dpi, cores=cores)
+        dpi = _checked(dpi, cores=cores)
         resolutions, paths = self._store.resolutions(), _listed(paths)
         count_files(paths)
         files, folders = list(files_in(paths)), [Path(path) for path in paths if Path(path).is_dir()]
@@ -79,7 +80,7 @@ class Gallery:
 
     def search(self, image: str | Path | Array, top: int = 10, dpi: float | None = None) -> list[Candidate]:
         """The `top` fingers most like this print, best first. A bad image raises `Rejected`."""
-        _check(dpi, top=top)
+        dpi = _checked(dpi, top=top)
         self._store.load()
         return Search(self._store, dpi, self._store.resolutions(), top).of_image(image)
 
@@ -87,7 +88,7 @@ class Gallery:
         self, paths: Paths, top: int = 10, dpi: float | None = None, *, cores: int = 1
     ) -> Iterator[Answer]:
         """As `ridgeflow search`: an answer for each image, in order and as it is ready."""
-        _check(dpi, top=top, cores=cores)
+        dpi = _checked(dpi, top=top, cores=cores)
         self._store.load()  # Once, for all the processes.
         search, paths = Search(self._store, dpi, self._store.resolutions(), top), _listed(paths)
         total = count_files(paths)
@@ -115,12 +116,15 @@ class Gallery:
         return [next(added) if isinstance(one, Print) else one for one in results]
 
 
-def _check(dpi: float | None, **counts: int) -> None:
-    if dpi is not None:
-        check_dpi(dpi)
+def _checked(dpi: float | None, **counts: int) -> float | None:
+    """The resolution as a plain float: SQLite would store one of NumPy's numbers as bytes."""
     for name, count in counts.items():
-        if count < 1:
-            raise InputError(f"{name} must be at least 1, not {count}")
+        if not isinstance(count, Integral) or count < 1:
+            raise InputError(f"{name} must be a whole number of at least 1, not {count!r}")
+    if dpi is None:
+        return None
+    check_dpi(dpi)
+    return float(dpi)
 
 
 def _listed(paths: Paths) -> list[str]:

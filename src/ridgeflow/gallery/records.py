@@ -1,6 +1,8 @@
 """What goes into a gallery, and what comes out."""
 
 import unicodedata
+from math import floor
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, NamedTuple
 
 from ridgeflow.errors import InputError
@@ -69,7 +71,11 @@ class Listed(NamedTuple):
 
 def finger_name(typed: object) -> str:
     """Names stay as typed, so `007` is not `7`. Only spaces and Unicode's forms are evened out."""
-    name = " ".join(unicodedata.normalize("NFC", "" if typed is None else str(typed)).split())
+    if isinstance(typed, Real) and typed % 1 == 0:  # pandas makes floats of a column's whole numbers.
+        typed = floor(typed)
+    if not isinstance(typed, str | Integral):
+        raise InputError(f"a finger's name must be printable text or a whole number, not {repr(typed)[:50]}")
+    name = " ".join(unicodedata.normalize("NFC", str(typed)).split())
     if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(sign) in ("Cc", "Cs") for sign in name):
         raise InputError(
             f"a finger's name must be 1 to {LONGEST_NAME} printable characters, not {name[:50]!r}"

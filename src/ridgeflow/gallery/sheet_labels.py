@@ -15,6 +15,7 @@ from ridgeflow.study.databases.sheets import Entry
 _HAND, _DIGIT = "l|r|left|right", "thumb|index|pointer|fore|middle|ring|little|small|pinky|pinkie"
 PLACE_IN_WORDS = re.compile(rf"(({_HAND})[\W_]*)?({_DIGIT})([\W_]*finger)?([\W_]*({_HAND})\W?)?")
 PLACE_IN_CODE = re.compile(r"\d|10|[lr][\W_]?[1-5timrlp]")
+FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 
 
 def sheet_labels(
@@ -78,11 +79,13 @@ def _values(entries: list[Entry], column: str) -> set[str]:
 
 
 def _cell(entry: Entry, column: str) -> str:
-    """Empty for a placeholder such as `n/a`."""
+    """Empty for a placeholder such as `n/a` or `#REF!`, and 2 for the `2.0` that pandas writes."""
     if column == "finger" and "finger_id" in entry.others:  # Beside it, `finger` is the place on the hand.
         column = "finger_id"
     text = entry.others.get(column, "")
-    return text if text and identifier(text) else ""
+    if not text or not identifier(text) or FORMULA_ERROR.fullmatch(text):
+        return ""
+    return text.removesuffix(".0") if text.removesuffix(".0").isdecimal() else text
 
 
 def _is_namesake(image: Path, typed: Path, sheet: Path) -> bool:
