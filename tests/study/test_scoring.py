@@ -80,3 +80,9 @@ def test_orientation_error_wraps_at_half_a_turn():
 def test_text_stays_text_in_a_spreadsheet(tmp_path):
     write_table(tmp_path / "t.csv", pd.DataFrame({"path": ["=1+1", "@a", "a=b"], "kappa": [-0.5, 0, 1]}))
     assert (tmp_path / "t.csv").read_text().split() == ["path,kappa", "'=1+1,-0.5", "'@a,0", "a=b,1"]
+
+
+@pytest.mark.parametrize("name", ["a;=1+1", "a\t=1+1"])
+def test_no_other_separator_finds_a_formula_inside_a_name(tmp_path, name):
+    write_table(tmp_path / "t.csv", pd.DataFrame({"path": [name]}))
+    assert (tmp_path / "t.csv").read_text().splitlines()[1] == f'"{name}"'

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from ridgeflow.classification.csv_text import csv_lines, harmless_path
 from ridgeflow.classification.verdicts import COLUMNS, DECIMALS, Verdict
+from ridgeflow.csv_text import csv_lines, harmless_path
 
 CSV, JSON_LINES = "csv", "jsonl"
 

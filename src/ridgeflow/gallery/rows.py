@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ridgeflow.classification.csv_text import csv_lines, harmless_path, harmless_text
+from ridgeflow.csv_text import csv_lines, harmless_path, harmless_text
 from ridgeflow.gallery.records import Answer, Listed, Outcome
 
 OUTCOME_HEADER = b"path,status,finger,reason\n"

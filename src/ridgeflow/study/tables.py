@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ridgeflow.classes import CLASSES
+from ridgeflow.csv_text import harmless_text, quoting_for
 from ridgeflow.files import atomic
 from ridgeflow.study.databases.cells import identifier
 from ridgeflow.study.ensembles import combine, ensembles
@@ -18,15 +19,17 @@ from ridgeflow.study.record import Record, error_kind
 from ridgeflow.study.run import Run, truth_of
 
 METHOD = ["extractor", "classifier"]
-FORMULA_START = r"^(?=\s*[=+\-@]|[\t\r])"
 
 
 def write_table(path: str | Path, table: pd.DataFrame) -> None:
     """Write CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
-    texts = table.select_dtypes(exclude="number").columns
-    safe = table.assign(**{name: table[name].replace(FORMULA_START, "'", regex=True) for name in texts})
+    texts = table.select_dtypes(exclude="number")
+    cells = {cell for _, column in texts.items() for cell in column.unique() if isinstance(cell, str)}
+    marked = {cell: safe for cell in cells if (safe := harmless_text(cell)) != cell}
     with atomic(path) as draft:
-        safe.to_csv(draft, index=False, float_format="%.6g", errors="backslashreplace")
+        (table.replace(marked) if marked else table).to_csv(
+            draft, index=False, float_format="%.6g", errors="backslashreplace", quoting=quoting_for(cells)
+        )
 
 
 def derived_tables(run: Run) -> dict[str, pd.DataFrame]:

@@ -1,7 +1,5 @@
 """Writes each database's features by each extractor: one sheet, or a training and a test file a fold."""
 
-import csv
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ridgeflow.csv_text import csv_lines, harmless_text
 from ridgeflow.files import atomic
 from ridgeflow.isolation import Announce, Crash, isolated
 from ridgeflow.study.export.formats import arff_header, column_names, data_lines, keel_header, number_lines
@@ -18,7 +17,6 @@ from ridgeflow.study.plan import Plan
 from ridgeflow.study.steps.guard import build, first_failure
 from ridgeflow.study.steps.listing import database_rows
 from ridgeflow.study.steps.samples import Samples
-from ridgeflow.study.tables import FORMULA_START
 
 FOLD_FORMATS = {"arff": (arff_header, ".arff"), "keel": (keel_header, ".dat")}
 
@@ -59,19 +57,15 @@ def _export(plan: Plan, database: Database, name: str, formats: Collection[str],
 def _write_sheet(path: Path, samples: Samples, images: list[str]) -> None:
     """A row for each print with one class, before any fold stage."""
     width, prints = samples.features.shape[1], samples.prints
-    with (
-        atomic(path) as draft,
-        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        sheet = csv.writer(file, lineterminator="\n")
-        sheet.writerow(["path", "class", "fold", "group", "rejected", *column_names(width)])
+    with atomic(path) as draft, draft.open("wb") as file:
+        file.write(csv_lines([["path", "class", "fold", "group", "rejected", *column_names(width)]]))
         for row, line in enumerate(number_lines(samples.features, "")):
             if not prints["left_out"][row]:
-                image, reason = (
-                    re.sub(FORMULA_START, "'", text) for text in (images[row], samples.reasons[row])
-                )
+                image, reason = harmless_text(images[row]), harmless_text(samples.reasons[row])
                 facts = (prints[column][row] for column in ("class", "fold", "group"))
-                sheet.writerow([image, *facts, reason, *([""] * width if reason else line.split(","))])
+                file.write(
+                    csv_lines([[image, *facts, reason, *([""] * width if reason else line.split(","))]])
+                )
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:
