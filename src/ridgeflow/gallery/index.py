@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ridgeflow.arrays import Array, Floats, Integers
+from ridgeflow.arrays import Floats, Integers
 from ridgeflow.gallery.records import Candidate
 from ridgeflow.retrieval.search import Signatures, score_prints
 from ridgeflow.retrieval.template import SIGNATURE_SIZE, Template
@@ -17,8 +17,6 @@ from ridgeflow.retrieval.template import SIGNATURE_SIZE, Template
 class Index:
     revision: bytes
     """A state of the file whose prints begin with these."""
-    rows: Array
-    """[print, byte of its signature]."""
     signatures: Signatures
     ids: Integers
     """Each print's id in the file, rising."""
@@ -41,8 +39,9 @@ class Index:
         rows = np.frombuffer(joined, np.uint8).reshape(len(ids), SIGNATURE_SIZE)
         places = np.array([ids, owners], int)
         if earlier:
-            rows, places = np.vstack([earlier.rows, rows]), np.hstack([[earlier.ids, earlier.owners], places])
-        return cls(revision, rows, Signatures(rows), places[0], places[1], list(numbers))
+            rows = np.vstack([earlier.signatures.rows, rows])
+            places = np.hstack([[earlier.ids, earlier.owners], places])
+        return cls(revision, Signatures(rows), places[0], places[1], list(numbers))
 
     def candidates(
         self, query: Template, details: Callable[[list[int]], list[bytes]], top: int

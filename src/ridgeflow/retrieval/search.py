@@ -18,15 +18,19 @@ FLOW_WEIGHT, STAR_WEIGHT = 16, 0.5
 
 
 class Signatures:
-    """The signatures of all enrolled prints, laid out for scanning."""
+    """The signatures of all enrolled prints, with their flow codes laid out for scanning."""
 
     def __init__(self, rows: Array) -> None:
         """`rows` is [print, byte]."""
+        self.rows = rows
         self.flows = in_lanes(rows[:, :FLOW_SIZE])
-        self.stars = rows[:, FLOW_SIZE:].view(WORD).astype(np.uint16, order="C")
 
     def __len__(self) -> int:
-        return len(self.stars)
+        return len(self.rows)
+
+    def stars(self, rows: Integers) -> Array:
+        """[print, star · ray]."""
+        return self.rows[rows, FLOW_SIZE:].view(WORD).astype(np.uint16, copy=False)
 
 
 def score_prints(
@@ -42,7 +46,7 @@ def score_prints(
         ridge_map(read_cells(query.details)), signatures.flows, len(signatures)
     )
     rows = _best(scores, LONG_LIST)
-    scores[rows] += STAR_WEIGHT * star_likeness(table, signatures.stars.take(rows, 0))
+    scores[rows] += STAR_WEIGHT * star_likeness(table, signatures.stars(rows))
     rows = rows[_best(scores[rows], SHORTLIST)]
     scores[rows] += pairing_likeness(table, places, *read_minutiae(details(rows.tolist())))
     return scores

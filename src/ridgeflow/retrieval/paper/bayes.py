@@ -10,7 +10,7 @@ import numpy as np
 from ridgeflow.arrays import Floats
 from ridgeflow.errors import InputError
 from ridgeflow.retrieval.paper.fisher import discriminants, published_within_rank
-from ridgeflow.retrieval.paper.imputation import filled, imputed, overall_mean
+from ridgeflow.retrieval.paper.imputation import centred_queries, imputed, overall_mean
 from ridgeflow.retrieval.paper.quadratic import Expanded, Factored, Gaussian, quadratic_form
 from ridgeflow.retrieval.paper.retriever import Fingers, Retriever, as_rows, stacked
 
@@ -55,7 +55,7 @@ class Bayes(Retriever):
         return self.beta * self._variance
 
     def distances(self, queries: Floats) -> Floats:
-        return self._form.distances(self._projected(filled(as_rows(queries), self.mean) - self.mean))
+        return self._form.distances(self._projected(centred_queries(as_rows(queries), self.mean)))
 
     def enrol(self, finger: str, prints: Sequence[Floats]) -> None:
         """Add a finger without retraining: the overall mean, the axes, h² and the other fingers stay."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ridgeflow.arrays import Floats
+from ridgeflow.compiled import kernel
 
 
 def overall_mean(fingers: Iterable[Floats]) -> Floats:
@@ -15,6 +16,17 @@ def overall_mean(fingers: Iterable[Floats]) -> Floats:
 def imputed(rows: Floats, overall: Floats) -> Floats:
     """One finger's rows, with gaps filled by its own mean or else by the overall one."""
     return filled(rows, filled(_known_mean(rows), overall))
+
+
+@kernel
+def centred_queries(rows: Floats, mean: Floats) -> Floats:
+    """Less the overall mean, which a query's gaps take. Compiled, as a search is only a few NumPy calls."""
+    centred = np.empty(rows.shape, np.float32)
+    for row in range(len(rows)):
+        for column in range(len(mean)):
+            difference = rows[row, column] - mean[column]
+            centred[row, column] = 0 if np.isnan(difference) else difference
+    return centred
 
 
 def filled(rows: Floats, means: Floats) -> Floats:
