@@ -65,7 +65,7 @@ def _figures(usage: Usage, timings: pd.DataFrame, rerun: Usage) -> dict[str, flo
         "Peak memory, MB": usage.megabytes,
         "Processor seconds": usage.processor_seconds,
         **{f"… {title.lower()}": steps[step] for step, title in STEPS.items()},
-        "… starting jobs, folds, tables and the report": usage.processor_seconds - steps.sum(),
+        "… starting jobs, folds, tables, the report and any retrieval": usage.processor_seconds - steps.sum(),
         "Seconds for a rerun with nothing to do": rerun.seconds,
     }
 
