@@ -13,7 +13,7 @@ from ridgeflow.image.geometry import DPI_RANGE, MIN_SIDE, STANDARD_DPI, to_stand
 from ridgeflow.image.reading import FingerRecord, Source, read_image, resolved, to_gray
 from ridgeflow.image.transactions import SEVERAL_FINGERS
 from ridgeflow.stages.blocks import BlockMap
-from ridgeflow.stages.fingerprint import Fingerprint, default_delta
+from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.stages.points import Point
 
 HUMAN_PERIODS = (4, 17)
@@ -85,7 +85,7 @@ def _at_measured_scale(pixels: Gray) -> tuple[Fingerprint, float, float, float]:
     period, rhythm = measure_period(original)
     dpi = min(likely_dpi(period), DPI_RANGE[1])
     try:
-        fingerprint = original if dpi == STANDARD_DPI else _whole(to_standard_dpi(pixels, dpi))
+        fingerprint = original if dpi == STANDARD_DPI else Fingerprint.whole(to_standard_dpi(pixels, dpi))
     except Rejected:
         if rhythm < WEAK_RHYTHM:  # The scale that made it too large or small was only chance.
             raise Rejected(NO_RIDGES) from None
@@ -93,12 +93,8 @@ def _at_measured_scale(pixels: Gray) -> tuple[Fingerprint, float, float, float]:
     return fingerprint, dpi, period * STANDARD_DPI / dpi, rhythm
 
 
-def _whole(pixels: Gray) -> Fingerprint:
-    return Fingerprint(pixels, default_delta(pixels.shape[1]))
-
-
 def _unless_blank(pixels: Gray) -> Fingerprint:
-    fingerprint = _whole(pixels)
+    fingerprint = Fingerprint.whole(pixels)
     if not ridge_normals(fingerprint).values.any():
         raise Rejected("blank image: no ridges found")
     return fingerprint
@@ -108,4 +104,4 @@ def _cropped(pixels: Gray, region: BlockMap) -> tuple[Fingerprint, int, int]:
     x, y = region.position(*np.nonzero(region.values))
     left, top = (max(0, int(values.min() - BLOCK / 2) - MARGIN) for values in (x, y))
     right, bottom = (int(values.max() + BLOCK / 2) + MARGIN for values in (x, y))
-    return _whole(pixels[top:bottom, left:right].copy()), left, top
+    return Fingerprint.whole(pixels[top:bottom, left:right].copy()), left, top

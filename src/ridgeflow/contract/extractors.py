@@ -10,7 +10,7 @@ from ridgeflow.contract.checks import Check, Maker, expect
 from ridgeflow.errors import BrokenMethod, Rejected
 from ridgeflow.extraction import load_fingerprint
 from ridgeflow.promises import CheckedFeatures, checked_scores
-from ridgeflow.stages.fingerprint import Fingerprint, default_delta
+from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.synthesis.prints import synthesize
 
 PRESETS, FINGERS = ("hqnopert", "rolled"), 5
@@ -107,7 +107,7 @@ def _try_images(make: Maker, images: dict[str, Gray]) -> None:
     extract = CheckedFeatures(make())
     for name, image in images.items():
         try:
-            outcome(extract, Fingerprint(image, default_delta(image.shape[1])))
+            outcome(extract, Fingerprint.whole(image))
         except Exception as error:
             kind = "" if isinstance(error, BrokenMethod) else f"{type(error).__name__}: "
             raise BrokenMethod(f"on {name}, {kind}{error}") from error

@@ -13,7 +13,7 @@ from ridgeflow.errors import Rejected
 from ridgeflow.gallery.resolution import ONE_PRINT_PERIODS, expected_dpi
 from ridgeflow.image.geometry import to_standard_dpi
 from ridgeflow.retrieval.template import Template, make_template
-from ridgeflow.stages.fingerprint import Fingerprint, default_delta
+from ridgeflow.stages.fingerprint import Fingerprint
 
 LEAST_AREA = 13**2
 """In square ridge periods."""
@@ -44,8 +44,8 @@ def _screened(pixels: Gray, dpi: float) -> Fingerprint:
     except Rejected as reason:
         if str(reason) not in (FRAGMENT, NO_RIDGES):
             raise
-        image = to_standard_dpi(pixels, dpi)
-        if not _has_some_ridges(fingerprint := Fingerprint(image, default_delta(image.shape[1]))):
+        fingerprint = Fingerprint.whole(to_standard_dpi(pixels, dpi))
+        if not _has_some_ridges(fingerprint):
             raise
         return fingerprint
 

@@ -14,7 +14,7 @@ from ridgeflow.ridgenet.augmentation import stored
 from ridgeflow.ridgenet.inputs import BLOCK, SIDE, TENSOR_SIGMA, as_channels, network_input
 from ridgeflow.stages.enhancement import gabor_enhanced
 from ridgeflow.stages.filtering import blur
-from ridgeflow.stages.fingerprint import Fingerprint, default_delta
+from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.stages.lines import NO_LINE, line_skeleton
 from ridgeflow.stages.segmentation import foreground
 from ridgeflow.synthesis.chance import Span, scatter
@@ -88,7 +88,7 @@ def _sketch(rng: Generator, preset: Preset, label: int) -> Floats:
 
 
 def _loaded(image: Gray) -> Fingerprint:
-    return Fingerprint(image, default_delta(image.shape[1]))
+    return Fingerprint.whole(image)
 
 
 def _as_it_is(rng: Generator, image: Gray) -> Gray:

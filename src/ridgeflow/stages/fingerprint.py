@@ -35,6 +35,11 @@ class Fingerprint:
     stages: dict[tuple[Hashable, ...], Any] = field(default_factory=dict, repr=False)
     """Results so far, keyed by (stage name, its module, *settings)."""
 
+    @classmethod
+    def whole(cls, image: Gray) -> "Fingerprint":
+        """With the δ that the image's own width gives."""
+        return cls(image, default_delta(image.shape[1]))
+
     def scaled(self, pixels: float) -> int:
         """A length given for NIST-4, in this print's pixels."""
         return max(1, int(pixels * self.delta + 0.5))
