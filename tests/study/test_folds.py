@@ -44,9 +44,9 @@ def test_fingers_that_are_places_on_the_hand_do_not_join_people():
     assert pd.factorize(group_prints(rows))[0].tolist() == [0, 0, 0, 0, 1, 1]
 
 
-def test_the_fingers_of_a_card_are_one_persons():
-    rows = [{"path": path} for path in ("a.an2#1", "a.an2#2", "b.an2#1", "c.png")]
-    assert pd.factorize(group_prints(rows))[0].tolist() == [0, 0, 1, 2]
+def test_the_fingers_of_a_card_and_the_formats_of_a_print_stay_together():
+    rows = [{"path": path} for path in ("a.an2#1", "a.an2#2", "b.an2#1", "c.png", "c.tif", "W/c.png")]
+    assert pd.factorize(group_prints(rows))[0].tolist() == [0, 0, 1, 2, 2, 3]
 
 
 def test_names_that_give_the_finger_keep_its_impressions_together():

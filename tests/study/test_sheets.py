@@ -37,6 +37,7 @@ def labels(rows):
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         CLEAN.upper(),
         *(CLEAN.replace("person", heading) for heading in ("Volunteer", "Subject code", "Person name")),
+        *(CLEAN.replace("person", heading) for heading in ("Subjects", "subj_idx", "Student ID")),
         CLEAN.replace("person", "subject,person name"),
         "sep=;\nMy prints, 2020\n\n" + CLEAN.replace(",", ";") + "Total: 3\n",
         CLEAN + "name,class,person\n",
@@ -47,6 +48,16 @@ def labels(rows):
 )
 def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, sheet):
     assert labels(read(tmp_path, sheet)) == EXPECTED
+
+
+@pytest.mark.parametrize("heading", ["ID", "Name", "pid"])
+@pytest.mark.parametrize(("values", "are_people"), [(6, True), (5, False), (12, False)])
+def test_a_vague_column_gives_the_people_if_it_is_no_class_or_row_number(
+    tmp_path, heading, values, are_people
+):
+    sheet = f"file,class,{heading}\n" + "".join(f"{row}.png,A,{row % values}\n" for row in range(12))
+    rows = read(tmp_path, sheet, [f"{row}.png" for row in range(12)])
+    assert rows["7.png"].get("person") == ("1" if are_people else None)
 
 
 def test_a_workbook(tmp_path):
@@ -70,6 +81,7 @@ def test_a_workbook(tmp_path):
         (CLEAN.replace("bé", '"bé'), "row 3: .* quote left open"),
         (CLEAN.replace("A,1", 'A,"1'), "row 2: .* quote left open"),
         ("name,class,person\n7,A,1\nbé,L,\nc.1,W,2\nd,W,\n", "row 3: no person.* fill it in"),
+        ("name,class,person\n7,A,1\nbé,L,〃\nc.1,W,2\nd,W,〃\n", "row 3: no person.* fill it in"),
         (CLEAN.replace("person", "Class"), "two class columns"),
         (CLEAN.replace("class", "kind"), "no header row"),
         ("name,class\nother,A\n", "no row .* names an image .* 'other'"),

@@ -1,5 +1,6 @@
 """Which prints are of one person or finger, within a database and between two."""
 
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 
@@ -14,6 +15,7 @@ from ridgeflow.study.databases.names import GENERATED_NAME, NIST_NAME, stem
 from ridgeflow.study.parts import Database, Row
 
 FINGERS_OF_A_PERSON = 10
+_SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
 
 
 class Tie(StrEnum):
@@ -21,7 +23,7 @@ class Tie(StrEnum):
 
     FILE = "the same bytes"
     GENERATED = "the same generated finger"
-    CARD = "the same card"
+    STEM = "the same card or file, perhaps in another format"
     NIST_PERSON = "the same finger and person of NIST's"
     PERSON = "the same person"
     NIST_FINGER = "the same finger of NIST's"
@@ -77,14 +79,14 @@ def _marks(rows: list[Row]) -> Iterator[tuple[int, Mark]]:
     # Beside a person, ten finger values or fewer are places on the hand, which people share.
     places = len(set(fingers) - {""}) <= FINGERS_OF_A_PERSON
     for number, (row, person, finger) in enumerate(zip(rows, people, fingers, strict=True)):
-        file, record = split_record(row.get("path", ""))
+        file, _ = split_record(row.get("path", ""))
         nist = NIST_NAME.fullmatch(stem(file))
         nist_finger = f"{nist['finger']}_{nist['position']}" if nist else ""
         generated = GENERATED_NAME.fullmatch(stem(file)) or GENERATED_NAME.fullmatch(finger)
         marks = {
             Tie.FILE: row.get("sha256", ""),
             Tie.GENERATED: generated["finger"] if generated else "",
-            Tie.CARD: file if record else "",
+            Tie.STEM: _SUFFIX.sub("", file),
             Tie.NIST_PERSON: f"{nist_finger} of person {person}" if nist and person else "",
             Tie.PERSON: person,
             Tie.NIST_FINGER: nist_finger,

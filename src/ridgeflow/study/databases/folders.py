@@ -1,9 +1,12 @@
 """Finds a folder's images and joins them to their labels."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
 from ridgeflow.image.finding import images_below, named_images
 from ridgeflow.image.reading import IMAGE_SUFFIXES
@@ -17,6 +20,8 @@ from ridgeflow.study.parts import LeftOut, Row
 DEFAULT_SHEET = "labels.csv"
 DEFAULT_SHEETS = (DEFAULT_SHEET, "labels.tsv", "labels.xlsx")
 OUR_COLUMNS = ("path", "left_out", "fold", "group", "sha256", "truth", "predicted", "reason")
+VAGUE_PEOPLE = ("id", "pid", "sid", "uid", "sheet_name")
+"""Headings that may or may not stand for the person. `name` comes as the last, beside a column of files."""
 
 Ending = tuple[str, ...]
 """The last parts of a path, in one spelling."""
@@ -43,7 +48,7 @@ def read_folder(folder: Path, sheet: Path | None) -> list[Row]:
     images = find_images(folder)
     if (sheet := sheet or default_sheet(folder)) is None:
         return _by_class_folder(folder, images)
-    entries = with_hands(read_sheet(sheet))
+    entries = with_hands(_with_people(read_sheet(sheet)))
     found = match_entries(entries, images, folder)
     if not any(found):
         example = f"its first is {entries[0].name!r}" if entries else "it has no rows"
@@ -69,6 +74,15 @@ def _entry_row(entry: Entry, image: Path | None) -> Row:
     if image is None:
         return {"path": entry.name, "class": entry.classes, "left_out": str(LeftOut.NO_IMAGE)} | others
     return image_row(image, entry.classes) | others
+
+
+def _with_people(entries: list[Entry]) -> list[Entry]:
+    """Failing a person column, a vague one whose values repeat, and are too many to be the classes."""
+    for column in VAGUE_PEOPLE if entries and "person" not in entries[0].others else ():
+        values = list(filter(None, (identifier(entry.others.get(column, "")) for entry in entries)))
+        if len(CLASSES) < len(set(values)) < len(values):
+            return [replace(one, others=one.others | {"person": one.others[column]}) for one in entries]
+    return entries
 
 
 def _by_class_folder(folder: Path, images: list[Path]) -> list[Row]:
@@ -127,10 +141,12 @@ def _refuse_duplicates(entries: list[Entry], found: Iterable[Path | None]) -> No
 
 def _refuse_unfilled_people(entries: list[Entry]) -> None:
     """CSV keeps a merged cell's value in its first row only. Read so, each person would straddle folds."""
-    people = [entry.others.get("person", "") for entry in entries if entry.classes]
+    labelled = [entry for entry in entries if entry.classes]
+    cells = (identifier(entry.others.get("person", "")) for entry in labelled)
+    people = [cell if re.search(r"\w", cell) else "" for cell in cells]  # a ditto mark names nobody
     named = list(filter(None, people))
     if len(set(named)) == len(named) > 1 and people[0] and 2 * len(named) <= len(people):
-        place = next(entry.place for entry in entries if entry.classes and not entry.others["person"])
+        place = labelled[people.index("")].place
         raise InputError(
             f"{place}: no person, as in half the rows or more, and no person has two rows. "
             "If each holds for the rows below, fill it in there; if not, delete the column"

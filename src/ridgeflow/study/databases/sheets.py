@@ -19,8 +19,11 @@ OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 HEADER_WITHIN_ROWS = 50
 # Each column's accepted headings, the preferred one first.
 _FILES = ("path", "file_path", "image_path", "file", "file_name", "image", "image_name", "image_file")
-_PEOPLE = ("person", "subject", "participant", "individual", "donor", "patient", "user", "volunteer")
-_ENDINGS = (("", "_id", "_no", "_number"), ("_nr", "_num", "_code", "_name"))
+_PEOPLE = (
+    *("person", "subject", "participant", "individual", "donor", "patient", "user", "volunteer"),
+    *("subj", "student", "identity"),
+)
+_ENDINGS = (("", "_id", "_no", "_number"), ("_nr", "_num", "_code", "_name"), ("s", "_idx", "_index"))
 HEADINGS = {
     "name": (*_FILES, "name", "stem", "image_id", "id", "print", "fingerprint"),
     "class": ("class", "label", "class_label", "pattern", "pattern_class", "pattern_type", "classification"),
