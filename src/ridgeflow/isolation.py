@@ -5,6 +5,7 @@ import gc
 import mmap
 import signal
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from multiprocessing import active_children, get_context
@@ -19,6 +20,8 @@ Announce = Callable[[str], None]
 KILLED = "Killed"
 PLACE_BYTES = 1024
 LONGEST_MESSAGE = 600
+STILL_RUNNING = "still running"
+FIRST_REMINDER_SECONDS = 60.0
 
 
 class Crash(Exception):
@@ -34,8 +37,12 @@ class Crash(Exception):
         return self.detail if self.kind == BrokenMethod.__name__ else str(self)
 
 
-def isolated(work: Callable[[Announce], Result], with_traceback: bool = True) -> Result:
-    """`work`'s result, or `Crash`. The process is forked, so it starts with all that this one has loaded."""
+def isolated(work: Callable[[Announce], Result], with_traceback: bool = True, name: str = "") -> Result:
+    """`work`'s result, or `Crash`. The process is forked, so it starts with all that this one has loaded.
+
+    No limit could tell a hang from slow work, so work with a `name` is only named each time its age doubles.
+    """
+    start, reminder = time.monotonic(), FIRST_REMINDER_SECONDS
     context = get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     with mmap.mmap(-1, PLACE_BYTES) as place, receiver:
@@ -45,7 +52,9 @@ def isolated(work: Callable[[Announce], Result], with_traceback: bool = True) ->
         try:
             # Workers that it started hold the pipe open, so the pipe cannot tell that it has died.
             while not receiver.poll(0.1) and process.is_alive():
-                pass
+                if name and time.monotonic() - start > reminder:
+                    print(f"{STILL_RUNNING} after {reminder / 60:g} min: {_placed(name, place)}", flush=True)
+                    reminder *= 2
             message = receiver.recv() if receiver.poll() else None
         except EOFError:
             message = None
@@ -56,9 +65,13 @@ def isolated(work: Callable[[Announce], Result], with_traceback: bool = True) ->
         result, fault = message or (None, _cause_of_death(process.exitcode or 0))
         if fault:
             kind, detail = fault
-            where = place[:].rstrip(b"\0").decode(errors="replace")
-            raise Crash(kind, f"{detail} ({where})".strip() if where else detail)
+            raise Crash(kind, _placed(detail, place))
     return cast(Result, result)
+
+
+def _placed(text: str, place: mmap.mmap) -> str:
+    where = place[:].rstrip(b"\0").decode(errors="replace")
+    return f"{text} ({where})".strip() if where else text
 
 
 def _serve(
@@ -68,12 +81,15 @@ def _serve(
         place[:] = text.encode(errors="replace")[:PLACE_BYTES].ljust(PLACE_BYTES, b"\0")
 
     gc.freeze()  # collections would touch, and so copy, every object that the parent has imported
+    sys.stdout = sys.stderr  # what a method prints belongs in the job's log, and not among the results
     if with_traceback:
         faulthandler.enable(sys.stderr)
     else:
         faulthandler.disable()
     try:
         sender.send((work(announce), None))
+    except Crash as crash:  # of a process that the work started
+        sender.send((None, (crash.kind, crash.detail)))
     except BaseException as error:
         if with_traceback:
             traceback.print_exc()

@@ -1,5 +1,6 @@
 """A method that crashes is named, and the others finish."""
 
+import re
 import shutil
 from contextlib import chdir
 
@@ -97,6 +98,15 @@ def test_an_extractor_that_crashes_on_one_print(extract, tmp_path, crash, messag
     assert failures["mine"].endswith("p01.bmp)")
     assert list(np.load(tmp_path / "mine.npz")) == ["failure"]
     assert read_arrays(tmp_path / "liu10.npz", "features")[0].shape == (4, 64)
+
+
+def test_a_slow_method_is_named_and_what_it_prints_goes_to_the_log(extract, monkeypatch, capfd):
+    monkeypatch.setattr("ridgeflow.isolation.FIRST_REMINDER_SECONDS", 0.06)
+    code = "import time\ndef features(one): return [print('hello') or time.sleep(0.1) or 1]"
+    assert not extract(code)["mine"]
+    said = capfd.readouterr()
+    assert re.search(r"^still running after .* min: mine \(on .*\.bmp\)$", said.out, re.MULTILINE)
+    assert (said.out.count("hello"), said.err.count("hello")) == (0, 4)
 
 
 def test_one_of_ours_that_crashes_spares_those_it_shares_a_job_with(extract, monkeypatch):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.io.arff import loadarff
 
+from ridgeflow.study.export.formats import keel_header
 from ridgeflow.study.export.writing import export_features
 from ridgeflow.study.plan import make_plan
 from ridgeflow.study.storage import write_arrays, write_json
@@ -20,7 +21,10 @@ class EXTRACTOR(Extractor):
     may_miss = True
     nominal = {0: 3}
     def features(self, fingerprint): ...
-    def fold_stage(self): return SimpleImputer()
+    def fold_stage(self):
+        assert not vars(EXTRACTOR).get("used"), "an earlier fold's state is here"
+        EXTRACTOR.used = True
+        return SimpleImputer()
 """
 PRINTS, REJECTED, TWO_CLASSES, MISSING = 12, 2, 11, 7
 CLASSES, FOLDS = np.array(list("AW" * 6)), np.arange(PRINTS) // 6
@@ -89,3 +93,7 @@ def test_a_folds_files_have_its_prints_after_a_stage_fitted_on_the_training_ones
     ]
     ranges = np.array(re.findall(r"\[(.*), (.*)\]", keel), np.float32)
     assert ranges.tolist() == [[column.min(), column.max()] for column in expected[train, 1:].T]
+
+
+def test_a_round_bound_is_a_number_to_keel():
+    assert "real [-1.00000000e+09, 1.00000000]" in keel_header("some", np.array([[-1e9], [1]]), {})[1]

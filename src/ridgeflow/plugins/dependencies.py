@@ -15,7 +15,7 @@ from typing import Any
 
 from ridgeflow.errors import InputError
 from ridgeflow.plugins.data_files import named_files, named_folders, texts_in, texts_in_code
-from ridgeflow.plugins.finding import Plugin
+from ridgeflow.plugins.finding import Plugin, holds_libraries
 from ridgeflow.sources import PACKAGE, imports_in
 
 
@@ -104,12 +104,7 @@ def _own_roots(plugin: Plugin, module: str) -> list[Path]:
     if not plugin.file and top == plugin.module.partition(".")[0]:
         return _import_roots(top)
     # An editable install, or a folder on PYTHONPATH, changes and keeps its version.
-    return beside + [root for root in _import_roots(top) if not _holds_libraries(root)]
-
-
-@cache
-def _holds_libraries(folder: Path) -> bool:
-    return folder.name.endswith("-packages") or any(folder.glob("*.dist-info"))
+    return beside + [root for root in _import_roots(top) if not holds_libraries(root)]
 
 
 def _import_roots(top: str) -> list[Path]:

@@ -4,6 +4,7 @@ import ast
 import re
 import symtable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -64,6 +65,12 @@ def _bound_names(source: bytes) -> set[str]:
         defined = re.findall(r"\b(EXTRACTOR|CLASSIFIER|(?<=^def )features)\b", str(source, "latin-1"), re.M)
         return set(defined or ["features"])
     return {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_local()}
+
+
+@cache
+def holds_libraries(folder: Path) -> bool:
+    """Whether packages are installed there. Code anywhere else is the user's, and changes with no version."""
+    return folder.name.endswith("-packages") or any(folder.glob("*.dist-info"))
 
 
 def installed_plugins() -> list[Plugin]:

@@ -32,7 +32,8 @@ def arff_header(relation: str, x_train: Floats, nominal: Mapping[int, int]) -> l
 def keel_header(relation: str, x_train: Floats, nominal: Mapping[int, int]) -> list[str]:
     """KEEL scales by the declared ranges, so they are the training rows' in the test file too."""
     lows, highs = (np.nan_to_num(extreme.reduce(x_train)).tolist() for extreme in (np.fmin, np.fmax))
-    kinds = [f"real [{NUMBER % low}, {NUMBER % high}]" for low, high in zip(lows, highs, strict=True)]
+    # With a point: KEEL's header takes `-1e+09` for a word.
+    kinds = [f"real [{low:#.9g}, {high:#.9g}]" for low, high in zip(lows, highs, strict=True)]
     inputs = ", ".join(column_names(len(kinds)))
     return [*_declarations(relation, kinds, nominal), f"@inputs {inputs}", "@outputs class", "@data"]
 

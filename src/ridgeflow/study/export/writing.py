@@ -14,9 +14,9 @@ from ridgeflow.isolation import Announce, Crash, isolated
 from ridgeflow.study.export.formats import arff_header, column_names, data_lines, keel_header, number_lines
 from ridgeflow.study.parts import Database
 from ridgeflow.study.plan import Plan
-from ridgeflow.study.steps.guard import build, first_failure
+from ridgeflow.study.steps.guard import afresh, build, first_failure
 from ridgeflow.study.steps.listing import database_rows
-from ridgeflow.study.steps.samples import Samples
+from ridgeflow.study.steps.samples import Fold, Samples
 
 FOLD_FORMATS = {"arff": (arff_header, ".arff"), "keel": (keel_header, ".dat")}
 
@@ -37,21 +37,23 @@ def _export(plan: Plan, database: Database, name: str, formats: Collection[str],
     if "csv" in formats:
         rows = database_rows(database, plan.listings(database))
         _write_sheet(folder / f"{name}.csv", samples, [_shown(row["path"], plan) for row in rows])
-    if not (wanted := [FOLD_FORMATS[form] for form in FOLD_FORMATS if form in formats]):
-        return
-    extractor = build("extractor", plan.methods[name].extractor)
-    count = samples.prints["fold"].max() + 1
-    for fold in samples.folds():
-        fold = replace(fold, test=fold.test & (samples.prints["left_out"] == ""))
-        if not (fold.can_learn and fold.test.any()):
-            continue
+    wanted = [FOLD_FORMATS[form] for form in FOLD_FORMATS if form in formats]
+    method, count = plan.methods[name].extractor, samples.prints["fold"].max() + 1
+
+    def write_fold(fold: Fold) -> None:
+        extractor = build("extractor", method)
         staged = samples.staged(fold, extractor.fold_stage(), plan.settings["seed"])
         x_train, x_test = (np.asarray(x, np.float32) for x in staged)
-        for part, x, rows_of_part in (("tra", x_train, fold.train), ("tst", x_test, fold.test)):
-            for header, suffix in wanted:
+        for header, suffix in wanted:
+            top = header(f"{database.name}_{name}", x_train, extractor.nominal)
+            for part, x, rows in (("tra", x_train, fold.train), ("tst", x_test, fold.test)):
                 path = folder / name / f"{name}-{count}-{fold.number + 1}{part}{suffix}"
-                top = header(f"{database.name}_{name}", x_train, extractor.nominal)
-                _write_lines(path, chain(top, data_lines(x, samples.labels[rows_of_part])))
+                _write_lines(path, chain(top, data_lines(x, samples.labels[rows])))
+
+    for fold in samples.folds() if wanted else ():
+        fold = replace(fold, test=fold.test & (samples.prints["left_out"] == ""))
+        if fold.can_learn and fold.test.any():
+            afresh(partial(write_fold, fold), method, with_traceback=False)
 
 
 def _write_sheet(path: Path, samples: Samples, images: list[str]) -> None:

@@ -7,14 +7,14 @@ beside it marks it as one that the next run must make again.
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ridgeflow.catalogue import Catalogue
-from ridgeflow.isolation import KILLED, Announce, Crash, isolated
+from ridgeflow.isolation import KILLED, Announce, Crash, Result, isolated
 from ridgeflow.plugins.finding import Kind
 from ridgeflow.study.parts import Method
+from ridgeflow.study.reads import READS, note_reads
 from ridgeflow.study.storage import write_arrays
 
 NOTE = ".failed"
@@ -27,6 +27,14 @@ def build(kind: Kind, method: Method) -> Any:
     return Catalogue([method.file] if method.file else []).load(kind, method.name, **method.settings)
 
 
+def afresh(work: Callable[[], Result], *methods: Method, with_traceback: bool = True) -> Result:
+    """One fold's work, which builds these methods.
+
+    A plugin gets a new process, as a global or a class attribute would carry test prints from fold to fold.
+    """
+    return isolated(lambda _: work(), with_traceback) if any(one.origin for one in methods) else work()
+
+
 def run_guarded(work: Callable[[Outputs, Announce], None], outputs: Outputs) -> None:
     """Have `work` write every output, and write a failure for each method that it cannot finish.
 
@@ -35,6 +43,7 @@ def run_guarded(work: Callable[[Outputs, Announce], None], outputs: Outputs) -> 
     """
     for path in outputs:
         forget_failure(path)
+        Path(path).with_suffix(READS).unlink(missing_ok=True)
     ours = {path: method for path, method in outputs.items() if not method.origin}
     done = ours if len(ours) > 1 and not _attempt(work, ours) else {}
     for path, method in outputs.items():
@@ -45,8 +54,13 @@ def run_guarded(work: Callable[[Outputs, Announce], None], outputs: Outputs) -> 
 
 def _attempt(work: Callable[[Outputs, Announce], None], outputs: Outputs) -> str:
     """Why the work failed; empty if it did not."""
+
+    def watched(announce: Announce) -> None:
+        note_reads(outputs)
+        work(outputs, announce)
+
     try:
-        isolated(partial(work, outputs))
+        isolated(watched, name=", ".join(dict.fromkeys(method.name for method in outputs.values())))
     except Crash as crash:
         # A cluster tries a failed job again with more memory. A plugin might never have enough.
         is_ours = not any(method.origin for method in outputs.values())

@@ -1,0 +1,68 @@
+"""A change to a file that only running a plugin reveals."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from ridgeflow.study.failures import forget_failures
+from ridgeflow.study.layout import Layout
+from ridgeflow.study.plan import make_plan
+from ridgeflow.study.steps.features import extract_shard
+from ridgeflow.study.storage import write_arrays
+from tests.study.stripes import write_database
+
+PLUGIN = """
+import sys, time
+from pathlib import Path
+TOP = Path(__file__).parents[1]
+sys.path.append(str(TOP / "lib"))
+import far
+time.sleep(0.02)  # a file's clock is coarse, and the scratch file must not seem older than the job
+
+def features(one, number=3):
+    (TOP / "scratch").write_text(str(one.image.sum()))
+    return [far.SIZE, len((TOP / f"table_{number}.txt").read_text()), len((TOP / "scratch").read_text())]
+"""
+
+
+@pytest.fixture
+def plan(tmp_path, write):
+    """Of a study whose features and predictions exist."""
+    write("project/lib/far.py", "SIZE = 1"), write("project/table_3.txt", "1")
+    config = {"plugins": str(write("project/own/mine.py", PLUGIN)), "output": str(tmp_path / "project/out")}
+    databases = {"toys": {"images": str(write_database(tmp_path / "project/toys", 4))}}
+    plan = make_plan(config | {"databases": databases, "extractors": "karu", "classifiers": "c45"})
+    (shard,) = plan.shards.values()
+    methods = [pairing.extractor for pairing in plan.methods.values()]
+    extract_shard(shard.images, shard.scale, dict(zip(map(str, plan.all_features()), methods, strict=True)))
+    for path in plan.all_predictions():
+        write_arrays(path, {})
+    return plan
+
+
+def forgotten(plan):
+    forget_failures(plan)
+    return [path for path in plan.all_features() + plan.all_predictions() if not path.exists()]
+
+
+def files_of_mine(plan):
+    return [
+        *plan.features(plan.databases["toys"], "mine"),
+        plan.predictions(plan.databases["toys"], "mine")["c45"],
+    ]
+
+
+def test_an_edit_to_what_it_read_reruns_that_plugin_alone(plan, write):
+    write("project/table_3.txt", "1"), write("project/table_4.txt", "2")
+    write("project/scratch", "3"), write("project/toys/p00.bmp", "an image has a key")
+    assert forgotten(plan) == []
+    write("project/lib/far.py", "SIZE = 2")
+    assert forgotten(plan) == files_of_mine(plan)
+
+
+def test_a_copy_of_the_project_goes_by_its_own_files(plan, write, tmp_path):
+    shutil.copytree(tmp_path / "project", tmp_path / "copy")
+    copy = replace(plan, layout=Layout(tmp_path / "copy/out"))
+    write("copy/table_3.txt", "2")
+    assert (forgotten(plan), forgotten(copy)) == ([], files_of_mine(copy))
