@@ -49,6 +49,8 @@ def test_plugins_join_the_study_and_its_ensembles(plan, write):
         "mine": ("mine", "specific"),
     }
     assert plan(write("mine.py", ONE)).members == {"liu10": ("liu10", "c45"), "mine": ("mine", "c45")}
+    twice = plan(write("mine.py", ONE), write("tree.py", TREE), extractors="karu", classifiers="tree")
+    assert twice.members == {"karu": ("karu", "fixed"), "mine": ("mine", "tree")}
     assert plan(write("mine.py", ONE), ensemble={}).members == {}
     assert "mine" not in plan(extractors="all").methods
 
@@ -150,6 +152,8 @@ def test_each_variant_of_a_sweep_is_a_method(plan):
         ({"extractor_sweeps": {"liu10": {"block": 8}}}, "extractor_sweeps.liu10.block"),
         ({"extractor_sweeps": {"mine": {"typo": [1]}}}, "unknown setting 'typo' for mine"),
         ({"classifier_sweeps": {"svm_rbf": {"C": [1] * 11, "gamma": [1] * 10}}}, "110 variants"),
+        ({"extractor_sweeps": {"Jain": {"bands": [3]}}}, "has jain, which this study does not run"),
+        ({"classifier_sweeps": {"svm_rbf": {"C": [1]}}}, "has svm_rbf, which this study does not run"),
         ({"classifier_settings": {"c45": {}, "C4.5": {}}}, "names a method twice"),
         ({"plugins": "nowhere.py"}, "cannot read the plugin .*nowhere.py"),
     ],
@@ -157,6 +161,11 @@ def test_each_variant_of_a_sweep_is_a_method(plan):
 def test_a_mistake_is_named(plan, write, settings, message):
     with pytest.raises(InputError, match=message):
         plan(write("mine.py", ONE), **settings)
+
+
+def test_pythons_none_is_no_text(plan, write):
+    made = plan(write("tree.py", TREE), classifier_sweeps={"tree": {"max_depth": ["None"]}})
+    assert made.methods["liu10"].classifiers["tree-max_depth_null"].settings == {"max_depth": None}
 
 
 def test_two_plugins_cannot_have_different_neighbours_of_one_name(plan, write):

@@ -121,6 +121,12 @@ def test_a_setting_given_twice_is_refused(tmp_path):
         read_config(tmp_path / "study.yaml")
 
 
+def test_a_subsets_values_stay_as_they_are_typed(tmp_path):
+    (tmp_path / "study.yaml").write_text("subsets: {some: {person: [010, 101_1, 1.10], dry: no}}\nseed: 1")
+    subsets = {"some": {"person": ["010", "101_1", "1.10"], "dry": "no"}}
+    assert read_config(tmp_path / "study.yaml") == {"subsets": subsets, "seed": 1}
+
+
 def test_classifiers_go_only_to_the_extractors_they_suit(plan):
     methods = plan(extractors="Karu, Cappelli99a, Jain, Liu10", classifiers="C4.5,jain").methods
     chosen = {name: list(pairing.classifiers) for name, pairing in methods.items()}

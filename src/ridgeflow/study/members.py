@@ -57,15 +57,19 @@ def _with_ending(chooser: Chooser, kind: Kind, typed: str, extractor: str = "") 
 
 
 def _own_members(methods: dict[str, Pairing]) -> dict[str, Member]:
-    """Each plugin once, under its name: a classifier goes with the first extractor that has it."""
-    members = {}
+    """Each plugin once, under its name: a classifier goes with the first extractor that has it.
+
+    An extractor and a classifier that come to the same method are one member, or it would vote twice.
+    """
+    members: dict[str, Member] = {}
     for name, pairing in methods.items():
         if pairing.extractor.origin and name == pairing.extractor.name:
             members[name] = name, _usual_classifier(pairing)
         for shown, classifier in pairing.classifiers.items():
             if classifier.origin and shown == classifier.name:
                 members.setdefault(shown, (name, shown))
-    return members
+    first = {member: short for short, member in reversed(members.items())}
+    return {short: member for short, member in members.items() if first[member] == short}
 
 
 def _partner(methods: dict[str, Pairing], own: dict[str, Member]) -> dict[str, Member]:

@@ -49,7 +49,7 @@ class Chooser:
         general = sorted(set(built_in_names("classifier")) - set(extractors), key=_survey_order)
         own = [plugin.name for plugin in self.catalogue.plugins if plugin.kind == "classifier"]
         classifiers = self._chosen("classifier", [FIXED, *general, *own, SPECIFIC])
-        return {
+        pairings = {
             name + ending: Pairing(
                 method,
                 self._classifiers(method, traits, classifiers),
@@ -60,6 +60,8 @@ class Chooser:
             for name in self._chosen("extractor", extractors)
             for ending, (method, traits) in self.variants("extractor", name).items()
         }
+        self._refuse_idle_sweeps(list(pairings.values()))
+        return pairings
 
     def name(self, kind: Kind, typed: str) -> str:
         if kind == "classifier" and (name := typed.strip().lower()) in (FIXED, FITTED, SPECIFIC):
@@ -93,6 +95,19 @@ class Chooser:
         traits = traits_of(self.catalogue, kind, name, keys, list(settings.values()))
         for (ending, values), key, one in zip(settings.items(), keys, traits, strict=True):
             yield ending, (Method(name, keyed(name + ending, key, values), values, *source), one)
+
+    def _refuse_idle_sweeps(self, pairings: list[Pairing]) -> None:
+        running = {
+            "extractor": {one.extractor.name for one in pairings if one.classifiers},
+            "classifier": {method.name for one in pairings for method in one.classifiers.values()},
+        }
+        # A plugin that cannot be built gives its classifiers no features, and is reported as crashed.
+        for kind in () if self.faults else BINDINGS:
+            if idle := self._by_method(kind, "sweeps").keys() - running[kind]:
+                raise InputError(
+                    f"{kind}_sweeps has {', '.join(sorted(idle))}, which this study does not run: "
+                    "choose extractors and classifiers that include it, or remove its sweep"
+                )
 
     def _chosen(self, kind: Kind, everything: list[str]) -> list[str]:
         if (typed := chosen(choice := self.settings[f"{kind}s"])) == []:

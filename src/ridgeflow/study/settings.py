@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -28,15 +29,25 @@ _Validator = validators.extend(Draft202012Validator, type_checker=_TYPES)
 
 
 class _Loader(yaml.SafeLoader):
-    """PyYAML would keep the last of two equal keys, and say nothing."""
+    """PyYAML would silently keep the last of two equal keys, and take a subset's person `010` for 8."""
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         node, seen = super().compose_mapping_node(anchor), []
-        for key, _ in node.value:
+        for key, value in node.value:
             if key.value in seen:
                 raise yaml.YAMLError(f"line {key.start_mark.line + 1} sets {key.value!r} a second time")
             seen.append(key.value)
+            if key.value == "subsets":
+                _keep_as_text(value)
         return node
+
+
+def _keep_as_text(node: yaml.Node) -> None:
+    if isinstance(node, yaml.CollectionNode):
+        for part in chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value:
+            _keep_as_text(part)
+    elif node.tag.endswith((":int", ":float", ":bool", ":timestamp")):
+        node.tag = yaml.resolver.BaseResolver.DEFAULT_SCALAR_TAG
 
 
 def read_config(path: str | Path) -> Settings:
@@ -94,12 +105,14 @@ def schema() -> dict[str, Any]:
 
 
 def _typed(name: str, value: Any) -> Any:
-    """Reads numbers and truth values that arrive as text: nested ones of `--config`, and 1e-3 in YAML."""
+    """Reads values that arrive as text: nested ones of `--config`, and 1e-3 or Python's None in YAML."""
     if isinstance(value, Mapping) and name != "subsets":
         return {inner: _typed(inner, part) for inner, part in value.items()}
     if isinstance(value, list) and name not in _TEXT_SETTINGS:
         return [_typed(name, part) for part in value]
     if isinstance(value, str) and name not in _TEXT_SETTINGS:
+        if value == "None":
+            return None
         with suppress(ValueError):
             if isinstance(parsed := json.loads(value.lower()), int | float):
                 return parsed
