@@ -45,8 +45,10 @@ def test_each_own_method_is_set_against_all_the_others(tmp_path):
 
 def test_a_list_of_ensembles_has_rejection_beside_accuracy(tmp_path):
     scores = {("flow_grid", "c45"): with_errors(15), ("jain", "c45"): with_errors(0)}
-    run = fabricate(tmp_path, TRUTH, scores, ensemble={method[0]: method for method in scores})
+    scores["broken", "c45"], databases = NOTHING, {"mine": {"failures": [crashed("broken")]}}
+    run = fabricate(tmp_path, TRUTH, scores, databases, {method[0]: method for method in scores})
     accuracy, _, rejection = ensemble_tables([Results(run, "mine")])
+    assert (len(accuracy.rows), len(accuracy.data)) == (1, 5)
     assert [cell.text for cell in accuracy.header[0]] == ["Ensemble", "mine", "Rej. %"]
     assert [cell.text for cell in accuracy.rows[0]] == ["flow_grid+jain", "100.00", "25.00"]
     assert [cell.text for cell in rejection.rows[0]] == ["flow_grid+jain", "25.00"]

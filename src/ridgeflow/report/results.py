@@ -129,7 +129,10 @@ class Results:
         elif self.entry["nist4_set"]:
             origin = "prints from a folder that has NIST-4's layout, but is not a whole copy of it"
         own = f" {words.OWN_NOTE}" if words.OWN in self.extractors else ""
-        return f"{len(self.prints):,} {origin}; {protocol_words(self.run.record, self.name)}.{own}"
+        protocol = protocol_words(self.run.record, self.name)
+        if not (self.entry["generated"] or "person" in self.prints):
+            protocol += ", with no person given, so one may stand on both sides of a split"
+        return f"{len(self.prints):,} {origin}; {protocol}.{own}"
 
     @property
     def comparison(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -97,8 +98,8 @@ def _ensemble_grid(databases: list[Results], measure: str) -> tuple[list[Row], l
     ]
     grid = []
     for one in databases:
-        most, rows = one.ensembles[measure].max(), one.ensembles.to_dict("records")
-        grid.append([replace(_cell(row, measure), bold=row[measure] == most) for row in rows])
+        most, records = one.ensembles[measure].max(), one.ensembles.to_dict("records")
+        grid.append([replace(_cell(row, measure), bold=row[measure] == most) for row in records])
     longest = max(len(members) for members, _ in databases[0].ensembles.index)
     if len(headings) <= MOST_ENSEMBLES_ACROSS and longest <= LONGEST_NAME_ACROSS:
         header = grouped_header([("", "Database"), *headings])
@@ -108,7 +109,9 @@ def _ensemble_grid(databases: list[Results], measure: str) -> tuple[list[Row], l
         header = [cells(["Ensemble", *(text for one in databases for text in (one.title, "Rej. %"))])]
         shares = (cells(map(words.percent, one.ensembles["rejection"])) for one in databases)
         grid = [column for pair in zip(grid, shares, strict=True) for column in pair]
-    return header, [[Cell(" ".join(name).strip()), *row] for name, *row in zip(headings, *grid, strict=True)]
+    rows = ([Cell(" ".join(name).strip()), *row] for name, *row in zip(headings, *grid, strict=True))
+    # A member that crashed would leave most of the list blank.
+    return header, list(compress(rows, np.any([one.ensembles["rejection"].notna() for one in databases], 0)))
 
 
 def _cell(row: dict[str, Any], measure: str) -> Cell:
