@@ -12,7 +12,8 @@ from tests.study.stripes import write_database
 @pytest.fixture(autouse=True)
 def in_this_process(monkeypatch):
     """So that the tests see what the steps do."""
-    monkeypatch.setattr(guard, "isolated", lambda work: work(lambda place: None))
+    monkeypatch.setattr(guard, "isolated", lambda work, name: work(lambda place: None))
+    monkeypatch.setattr(guard, "note_reads", lambda outputs: None)  # its hook would outlive the test
 
 
 def method(name):
