@@ -33,7 +33,10 @@ class CLASSIFIER(DummyClassifier):
         ("def features(one): os.abort()", "FAILED gives valid features of one length: Abort"),
         ("def features(one, n=itertools.count()): return [next(n)]", "FAILED gives the same features"),
         ("def features(one):\n    one.image[0] = 7\n    return [1]", "FAILED leaves the print"),
-        ("def features(one): return one.image[100, :9]", "odd images: on a small image, IndexError"),
+        (
+            "def features(one): return one.image[100, :9]",
+            "small image, IndexError: index 100 is out of bounds for axis 0 with size 100 (mine.py, line 4)",
+        ),
         ("open('mine.py')\nfeatures = 1", "find your data from `__file__`"),
         (GUESS, "FAILED gives the same scores for the same seed"),
         (

@@ -21,11 +21,14 @@ def load_definition(plugin: Plugin) -> Any:
         module = _run(plugin.file) if plugin.file else import_module(plugin.module)
         return reduce(getattr, plugin.attribute.split("."), module)
     except (Exception, SystemExit) as error:
-        lines = [
-            frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(plugin.file)
-        ]
-        place = f"{plugin.origin}, line {lines[-1]}" if lines else plugin.origin
+        place = failing_line(plugin, error) or plugin.origin
         raise BrokenMethod(f"cannot load {place}: {type(error).__name__}: {error}") from error
+
+
+def failing_line(plugin: Plugin, error: BaseException) -> str:
+    """The last line of the plugin's file that the error passed through, if any."""
+    lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(plugin.file)]
+    return f"{plugin.origin}, line {lines[-1]}" if lines else ""
 
 
 def _run(file: Path) -> ModuleType:
