@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ridgeflow.arrays import Array, Floats
+from ridgeflow.arrays import Floats
 from ridgeflow.catalogue import load_method, name_of
-from ridgeflow.errors import InputError, Rejected
-from ridgeflow.image.geometry import STANDARD_DPI, to_standard_dpi
-from ridgeflow.image.reading import read_image, to_gray
+from ridgeflow.errors import Rejected
+from ridgeflow.image.arguments import checked_number, wrong
+from ridgeflow.image.geometry import STANDARD_DPI, checked_dpi, to_standard_dpi
+from ridgeflow.image.reading import ImageLike, read_image
 from ridgeflow.promises import CheckedFeatures
 from ridgeflow.stages.fingerprint import Fingerprint, default_delta
 from ridgeflow.stages.gradient import structure_tensor
@@ -29,17 +30,16 @@ np.empty(30 << 20, np.uint8)
 
 
 def load_fingerprint(
-    image: str | Path | Array,
+    image: ImageLike,
     dpi: float = STANDARD_DPI,
     delta: float | None = None,
     period: float | None = None,
 ) -> Fingerprint:
-    """Bring a file or array to 500 dpi. Raises `Rejected` if it is unreadable, blank or of unusable size."""
-    for name, value, (low, high) in (("delta", delta, DELTA_RANGE), ("period", period, PERIOD_RANGE)):
-        if value is not None and not low <= value <= high:
-            raise InputError(f"{name} must be from {low} to {high}, not {value}")
-    pixels = read_image(image) if isinstance(image, str | Path) else to_gray(np.asarray(image))
-    pixels = to_standard_dpi(pixels, dpi)
+    """Bring an image to 500 dpi. Raises `Rejected` if it is unreadable, blank or of unusable size."""
+    dpi = checked_dpi(dpi)
+    delta = None if delta is None else checked_number("delta", delta, DELTA_RANGE)
+    period = None if period is None else checked_number("period", period, PERIOD_RANGE)
+    pixels = to_standard_dpi(read_image(image), dpi)
     fingerprint = Fingerprint(pixels, delta or default_delta(pixels.shape[1]), period)
     vectors, energy = (part.values for part in structure_tensor(fingerprint, RIDGE_BLOCK))
     ridged = (np.abs(vectors) > MIN_COHERENCE * energy) & (energy > MIN_MEAN_SQUARED_SOBEL * RIDGE_BLOCK**2)
@@ -49,7 +49,7 @@ def load_fingerprint(
 
 
 def extract(
-    image: str | Path | Array,
+    image: ImageLike,
     method: str | Path,
     dpi: float = STANDARD_DPI,
     delta: float | None = None,
@@ -63,12 +63,12 @@ def extract(
     between ridges at 500 dpi (measured by default), and `settings` are the extractor's own. Methods with
     fixed rules give 1 for their class and 0 for the others, in the order A, T, L, R, W.
     """
-    extractor = load_method("extractor", name_of(method), **settings)
+    extractor = _extractor(method, settings)
     return CheckedFeatures(extractor)(load_fingerprint(image, dpi, delta, period))
 
 
 def inspect(
-    image: str | Path | Array,
+    image: ImageLike,
     method: str | Path,
     dpi: float = STANDARD_DPI,
     delta: float | None = None,
@@ -79,7 +79,7 @@ def inspect(
 
     A stage that ran again with other settings is listed again as "name 2", "name 3"…
     """
-    extractor = load_method("extractor", name_of(method), **settings)
+    extractor = _extractor(method, settings)
     loaded = load_fingerprint(image, dpi, delta, period)
     fingerprint = Fingerprint(loaded.image, loaded.delta, loaded.period)
     try:
@@ -92,3 +92,9 @@ def inspect(
         repeats = names[:index].count(name)
         stages[f"{name} {repeats + 1}" if repeats else name] = result
     return stages | outcome
+
+
+def _extractor(method: object, settings: dict[str, Any]) -> Any:
+    if not isinstance(method, str | Path):
+        raise wrong("method", "an extractor's name or a plugin's file", method)
+    return load_method("extractor", name_of(method), **settings)

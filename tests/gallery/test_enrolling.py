@@ -49,6 +49,7 @@ def test_a_sheet_gives_different_fingers_different_names(text, fingers, tmp_path
         ("finger|", "names a finger"),
         ("finger|spare|left thumb", "row 3: .* place on the hand"),
         ("finger,person|1,p|1,q|1,", "row 4: the person is missing"),
+        ("finger,person|2,8.50101E+12|2,8.50101E+12", "row 2: a spreadsheet has rounded the person"),
         ("finger|1\na,2", "row 3: an earlier row"),
         (f"finger|{'x' * 201}", "row 2: a finger's name"),
     ],
@@ -164,6 +165,12 @@ def test_a_row_is_not_taken_for_a_namesake_in_another_folder(save, command):
     Path("sheet.csv").write_text("path,finger\nalice/1.bmp,alice\n")
     assert "no row" in command("enrol", "g", "bob", "--labels", "sheet.csv", status=2)[1]
     assert command("enrol", "g", "copy", "--labels", "sheet.csv")[0][0]["finger"] == "alice"
+
+
+def test_an_image_given_twice_has_its_finger_both_times(save, command):
+    Path("sheet.csv").write_text(f"name,finger\n{save('in/a.bmp', 0)},x\n")
+    rows, _ = command("enrol", "g", "in", "./in/a.bmp", "--labels", "sheet.csv")
+    assert [(row["status"], row["finger"]) for row in rows] == [("enrolled", "x"), ("present", "x")]
 
 
 def test_a_transaction_names_its_fingers_by_position(images, save, command):

@@ -153,6 +153,23 @@ def test_wrong_arguments_change_nothing(gallery, save, command):
         gallery.search_files([])
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda gallery: Gallery(None),
+        lambda gallery: gallery.search("a.bmp", dpi="500"),
+        lambda gallery: gallery.search("a.bmp", top=2.5),
+        lambda gallery: gallery.search_files(None),
+        lambda gallery: gallery.search_files([np.zeros((60, 60))]),
+        lambda gallery: gallery.enrol_files("a.bmp", labels={"a": 1}),
+        lambda gallery: gallery.enrol_files("a.bmp", prefix=None),
+    ],
+)
+def test_an_argument_of_the_wrong_type_gets_a_message(call, gallery):
+    with pytest.raises(InputError, match="must be"):
+        call(gallery)
+
+
 def test_a_closed_pipe_ends_a_search_quietly_but_not_an_enrolment(gallery, save):
     names = [save(f"{number}_1.bmp", 0, mark=number) for number in range(1, 19)]
     program = (

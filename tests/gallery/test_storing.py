@@ -201,6 +201,30 @@ def test_writers_that_start_together_store_each_print_once(tmp_path):
     assert Store(tmp_path / "g").fingers() == {made_up(number).label.finger: 1 for number in range(60)}
 
 
+SCRIPT = """
+import multiprocessing.pool, ridgeflow.gallery.database
+ridgeflow.gallery.database.PATIENCE = 5
+multiprocessing.set_start_method("spawn")  # As on macOS. It would run this script again.
+
+def enrol(number):
+    return ridgeflow.Gallery("g").enrol_files([f"{number}_1.bmp", f"{number}_2.bmp"])
+
+enrol(0)
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    pool.map(enrol, [1, 2])
+with multiprocessing.pool.ThreadPool(4) as pool:
+    pool.map(enrol, range(3, 20))
+"""
+
+
+def test_files_are_enrolled_from_a_bare_script_a_pool_or_threads(save):
+    for number in range(40):
+        save(f"{number // 2}_{1 + number % 2}.bmp", 0, mark=number)
+    Path("script.py").write_text(SCRIPT)
+    subprocess.run([sys.executable, "script.py"], check=True, timeout=300)
+    assert Gallery("g").fingers() == {str(number): 2 for number in range(20)}
+
+
 def come_and_go(path, image):
     for _ in range(15):
         Gallery(path).enrol(image, "passing")

@@ -4,10 +4,12 @@ from PIL import Image
 
 from ridgeflow import InputError, Rejected
 from ridgeflow.image.geometry import to_standard_dpi, window
-from ridgeflow.image.reading import image_size, read_image, to_gray
+from ridgeflow.image.reading import image_size, read_image
 from tests.patterns import noise
 
 IMAGE = noise((60, 70))
+FAINT = 60 + IMAGE // 2
+"""Stretching would change it."""
 
 
 @pytest.mark.parametrize("suffix", ["png", "tif", "bmp", "pgm", "jp2"])
@@ -32,7 +34,7 @@ def test_deep_images_are_scaled_and_not_clipped(tmp_path, scale):
 def test_transparency_is_paper():
     ink = np.zeros((60, 70, 4), np.uint8)
     ink[..., 3] = 255 - IMAGE
-    assert np.array_equal(to_gray(ink), IMAGE)
+    assert np.array_equal(read_image(ink), IMAGE)
 
 
 @pytest.mark.parametrize("suffix", ["png", "tif"])
@@ -44,14 +46,59 @@ def test_the_orientation_tag_is_obeyed(tmp_path, suffix):
     assert image_size(path) == (70, 60)
 
 
-def test_arrays_of_any_type():
-    assert np.array_equal(to_gray(IMAGE / 255), IMAGE)
-    assert np.array_equal(to_gray(IMAGE[..., None].astype(int)), IMAGE)
-    assert np.array_equal(to_gray(IMAGE > 127), (IMAGE > 127) * 255)
-    with pytest.raises(InputError, match="shape"):
-        to_gray(np.zeros(5))
-    with pytest.raises(Rejected, match="not finite"):
-        to_gray(np.full((60, 60), np.nan))
+@pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA", "CMYK", "YCbCr", "I", "I;16", "F"])
+def test_a_pillow_image_gives_what_its_file_does(tmp_path, mode):
+    colours = Image.fromarray(np.dstack([FAINT, FAINT[::-1], FAINT[:, ::-1], IMAGE]))
+    image = (colours.getchannel(0) if mode[0] in "IF" else colours).convert(mode)
+    image.save(path := tmp_path / ("print.png" if mode == "P" else "print.tif"), compression="tiff_lzw")
+    assert np.array_equal(read_image(image), read_image(path))
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg"])
+def test_a_pillow_image_is_turned_by_its_tag_only_once(tmp_path, suffix):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(IMAGE).save(path := tmp_path / f"print.{suffix}", exif=exif)
+    with Image.open(path) as image:
+        assert np.array_equal(read_image(image), read_image(path))
+        assert np.array_equal(read_image(image.rotate(-90, expand=True)), read_image(path))
+
+
+@pytest.mark.parametrize(
+    "pixels",
+    [
+        FAINT[..., None],
+        FAINT.tolist(),
+        FAINT.astype(np.float32),
+        FAINT / 255,
+        (FAINT / 255).astype(np.float16),
+        np.dstack([FAINT / 255] * 3 + [np.ones(FAINT.shape)]),
+        np.dstack([FAINT] * 3).astype(np.uint16) * 257,
+    ],
+)
+def test_an_8_bit_picture_keeps_its_levels_in_any_array(pixels):
+    assert np.array_equal(read_image(pixels), FAINT)
+
+
+@pytest.mark.parametrize(
+    "pixels", [FAINT > 127, FAINT.astype(np.uint16), FAINT.astype(np.uint16) * 257, FAINT / np.float32(1000)]
+)
+def test_other_arrays_give_what_their_files_do(tmp_path, pixels):
+    Image.fromarray(pixels).save(path := tmp_path / "print.tif")
+    assert np.array_equal(read_image(pixels), read_image(path))
+    assert np.ptp(read_image(pixels)) == 255
+
+
+@pytest.mark.parametrize("thing", [None, b"GIF", ["a.png"], [[1, 2], [1]], IMAGE[0], IMAGE[None]])
+def test_what_is_no_image_is_a_wrong_argument(thing):
+    with pytest.raises(InputError, match="an image must be"):
+        read_image(thing)
+
+
+@pytest.mark.parametrize("pixels", [np.full((60, 60), np.nan), IMAGE * 1e300, IMAGE[:0]])
+def test_an_array_without_usable_pixels_is_rejected(pixels):
+    with pytest.raises(Rejected, match="unreadable"):
+        read_image(pixels)
 
 
 def test_damaged_files_are_rejected(tmp_path):

@@ -10,8 +10,8 @@ from ridgeflow.classification import rows
 from ridgeflow.classification.journal import Journal
 from ridgeflow.classification.streaming import CRASHED, count_files, files_in, in_chunks, results_of
 from ridgeflow.classification.verdicts import Judge, Verdict, rejection
-from ridgeflow.image.finding import file_state, named_images
-from ridgeflow.image.reading import FingerRecord
+from ridgeflow.image.finding import file_state, images_in
+from ridgeflow.image.reading import position_of
 from ridgeflow.ridgenet.network import SHIPPED
 from ridgeflow.sources import source_digest
 
@@ -21,7 +21,7 @@ class Batch:
 
     def __init__(self, paths: Sequence[str], judge: Judge, form: str, cores: int) -> None:
         self.judge, self.form, self.cores = judge, form, cores
-        self.total, self.chunks = count_files(paths), in_chunks(files_in(paths))
+        self.total, self.chunks = count_files(paths, files_in(paths)), in_chunks(files_in(paths))
         self.counts: Counter[str] = Counter()
         """Of each status, among the rows made so far."""
 
@@ -56,9 +56,4 @@ class Batch:
 
 
 def _judge_files(judge: Judge, files: list[str]) -> list[Verdict]:
-    return [
-        judge.verdict(source, name)
-        | {"position": source.position if isinstance(source, FingerRecord) else None}
-        for file in files
-        for name, source in named_images(file)
-    ]
+    return [judge.verdict(one, name) | {"position": position_of(one)} for name, one in images_in(files)]

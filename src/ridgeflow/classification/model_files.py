@@ -12,6 +12,7 @@ from ridgeflow.classes import CLASSES
 from ridgeflow.classification.models import RIDGENET, Model, NetworkModel
 from ridgeflow.errors import InputError
 from ridgeflow.files import atomic
+from ridgeflow.image.arguments import checked_path
 from ridgeflow.ridgenet.network import check_weights, shipped_weights
 
 FORMAT, VERSION = "ridgeflow model", 1
@@ -40,6 +41,7 @@ def load_model(path: str | Path | None = None) -> Model:
     """The model in a file, or else the shipped one."""
     if path is None:
         return NetworkModel(shipped_weights())
+    path = checked_path("a model", path)
     try:
         return _model(*_contents(path))
     except (InputError, OSError) as error:
@@ -71,10 +73,7 @@ def _model(header: dict[str, Any], arrays: dict[str, Array]) -> Model:
         return NetworkModel(arrays)
     if header["kind"] != SURVEY:
         raise InputError(f"its kind is {header['kind']!r}, and needs a newer ridgeflow")
-    from ridgeflow.classification.survey_models import (
-        Recipe,
-        SurveyModel,
-    )  # slow, and ridgenet needs none of it
+    from ridgeflow.classification.survey_models import Recipe, SurveyModel  # slow; ridgenet needs none
 
     model = SurveyModel(Recipe(**header["recipe"]), *(arrays[name] for name in SURVEY_ARRAYS))
     model.check()

@@ -1,7 +1,7 @@
 """What a model provides, and ridgenet as one."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ridgeflow.stages.fingerprint import Fingerprint
 RIDGENET = "ridgenet"
 
 
+@runtime_checkable
 class Model(Protocol):
     @property
     def priors(self) -> Floats:

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ridgeflow.arrays import Array, Gray
+from ridgeflow.arrays import Gray
 from ridgeflow.classification.rhythm import BLOCK, ridge_normals, strongest_period
 from ridgeflow.classification.scale import likely_dpi, measure_period
-from ridgeflow.classification.screening import NO_RIDGES, SLAP, WEAK_RHYTHM, screen
+from ridgeflow.classification.screening import NO_RIDGES, SLAP, WEAK_RHYTHM, TooFewRidges, screen
 from ridgeflow.errors import Rejected
 from ridgeflow.image.geometry import DPI_RANGE, MIN_SIDE, STANDARD_DPI, to_standard_dpi
-from ridgeflow.image.reading import FingerRecord, Source, read_image, resolved, to_gray
+from ridgeflow.image.reading import ImageLike, Source, position_of, read_image, resolved
 from ridgeflow.image.transactions import SEVERAL_FINGERS
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.fingerprint import Fingerprint
@@ -38,13 +38,34 @@ class Prepared:
         return self.corner[0] + zoom * point.x, self.corner[1] + zoom * point.y
 
 
-def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
+def prepare(image: ImageLike, dpi: float | None = None) -> Prepared:
     """Raises `Rejected` unless the image shows one fingerprint. With no `dpi`, the ridges give the scale."""
     pixels = pixels_of(image)
     if dpi is None:
-        fingerprint, dpi, period, rhythm = _at_measured_scale(pixels)
-    else:
-        fingerprint, period, rhythm = _at_given_scale(pixels, dpi)
+        return _screened(*_at_measured_scale(pixels))
+    return prepare_scaled(Fingerprint.whole(to_standard_dpi(pixels, dpi)), dpi)
+
+
+def prepare_scaled(fingerprint: Fingerprint, dpi: float) -> Prepared:
+    """As `prepare`, for an image that has been brought from `dpi` to 500."""
+    _refuse_blank(fingerprint)
+    period, rhythm = strongest_period(fingerprint)
+    if HUMAN_PERIODS[0] <= period <= HUMAN_PERIODS[1]:
+        return _screened(fingerprint, dpi, period, rhythm)
+    if rhythm < WEAK_RHYTHM:
+        raise TooFewRidges(NO_RIDGES)
+    suggested = likely_dpi(period * dpi / STANDARD_DPI)
+    raise Rejected(f"wrong resolution: the ridge spacing suggests about {suggested:.0f} dpi")
+
+
+def pixels_of(image: ImageLike) -> Gray:
+    source = resolved(image) if isinstance(image, Source) else image
+    if position_of(source) in SEVERAL_FINGERS:
+        raise Rejected(SLAP)
+    return read_image(source)
+
+
+def _screened(fingerprint: Fingerprint, dpi: float, period: float, rhythm: float) -> Prepared:
     region, quality, is_piece = screen(fingerprint, period, rhythm)
     left = top = 0
     if max(fingerprint.image.shape) > LARGEST_FRAME:
@@ -56,48 +77,25 @@ def prepare(image: Source | Array, dpi: float | None = None) -> Prepared:
     )
 
 
-def pixels_of(image: Source | Array) -> Gray:
-    if not isinstance(image, Source):
-        return to_gray(np.asarray(image))
-    source = resolved(image)
-    if isinstance(source, FingerRecord) and source.position in SEVERAL_FINGERS:
-        raise Rejected(SLAP)
-    return read_image(source)
-
-
-def _at_given_scale(pixels: Gray, dpi: float) -> tuple[Fingerprint, float, float]:
-    """The print at 500 dpi, its period and its rhythm."""
-    fingerprint = _unless_blank(to_standard_dpi(pixels, dpi))
-    period, rhythm = strongest_period(fingerprint)
-    if HUMAN_PERIODS[0] <= period <= HUMAN_PERIODS[1]:
-        return fingerprint, period, rhythm
-    if rhythm < WEAK_RHYTHM:
-        raise Rejected(NO_RIDGES)
-    suggested = likely_dpi(period * dpi / STANDARD_DPI)
-    raise Rejected(f"wrong resolution: the ridge spacing suggests about {suggested:.0f} dpi")
-
-
 def _at_measured_scale(pixels: Gray) -> tuple[Fingerprint, float, float, float]:
     """The print at 500 dpi, the original's resolution, the print's period and its rhythm."""
     if min(pixels.shape) < MIN_SIDE:
         raise Rejected(f"image too small: under {MIN_SIDE} pixels a side")
-    original = _unless_blank(pixels)
+    _refuse_blank(original := Fingerprint.whole(pixels))
     period, rhythm = measure_period(original)
     dpi = min(likely_dpi(period), DPI_RANGE[1])
     try:
         fingerprint = original if dpi == STANDARD_DPI else Fingerprint.whole(to_standard_dpi(pixels, dpi))
     except Rejected:
         if rhythm < WEAK_RHYTHM:  # The scale that made it too large or small was only chance.
-            raise Rejected(NO_RIDGES) from None
+            raise TooFewRidges(NO_RIDGES) from None
         raise
     return fingerprint, dpi, period * STANDARD_DPI / dpi, rhythm
 
 
-def _unless_blank(pixels: Gray) -> Fingerprint:
-    fingerprint = Fingerprint.whole(pixels)
+def _refuse_blank(fingerprint: Fingerprint) -> None:
     if not ridge_normals(fingerprint).values.any():
         raise Rejected("blank image: no ridges found")
-    return fingerprint
 
 
 def _cropped(pixels: Gray, region: BlockMap) -> tuple[Fingerprint, int, int]:

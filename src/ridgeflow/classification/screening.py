@@ -40,6 +40,10 @@ NECK = 2
 """Blocks taken off each side, to part fingers that touch."""
 
 
+class TooFewRidges(Rejected):
+    """Too poor or partial to show a class, or no print at all."""
+
+
 class Screened(NamedTuple):
     region: BlockMap
     """The print, with the smudges that cut into its outline."""
@@ -61,17 +65,17 @@ def screen(fingerprint: Fingerprint, period: float, overall_rhythm: float) -> Sc
     scattered = len(directions) < SCATTERED_SHARE * np.count_nonzero(ridged)
     weak = overall_rhythm < WEAK_RHYTHM
     if (sparse and scattered) or (weak and (scattered or area < FRAGMENT_AREA)):
-        raise Rejected(NO_RIDGES)
+        raise TooFewRidges(NO_RIDGES)
     # A poor print shows its rhythm in part only, so it may be larger than it seems.
     is_plain = straightness > FRAGMENT_STRAIGHTNESS and not weak
     height, width = (np.count_nonzero(region.any(axis)) * BLOCK / period for axis in (1, 0))
     is_strip = not weak and (height < FEWEST_RIDGES_HIGH or width < FEWEST_RIDGES_WIDE)
     if is_strip or area < (SMALL_AREA if is_plain else FRAGMENT_AREA):
-        raise Rejected(FRAGMENT)
+        raise TooFewRidges(FRAGMENT)
     if straightness > STRIPES_STRAIGHTNESS:
         raise Rejected("not a fingerprint: only straight lines found")
     if _several_fingers(ridged, normals != 0):
-        raise Rejected(SLAP if straightness < FRAGMENT_STRAIGHTNESS else NO_RIDGES)
+        raise Rejected(SLAP) if straightness < FRAGMENT_STRAIGHTNESS else TooFewRidges(NO_RIDGES)
     cleanness = np.clip(rhythm.values[region], 0, CLEAN_RHYTHM).mean() / CLEAN_RHYTHM
     quality = float(cleanness * min(1, area / FULL_AREA) ** 0.5)
     return Screened(rhythm.holding(filled_out(region)), quality, bool(area < SMALL_AREA) and not weak)

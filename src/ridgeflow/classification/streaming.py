@@ -30,9 +30,9 @@ def files_in(paths: Sequence[str]) -> Iterator[str]:
             yield path
 
 
-def count_files(paths: Sequence[str]) -> int:
-    """Raises `InputError` if there is none."""
-    total = sum(1 for _ in files_in(paths))
+def count_files(paths: Sequence[str], found: Iterable[str]) -> int:
+    """Of those `found` in these paths. Raises `InputError` if there is none."""
+    total = sum(1 for _ in found)
     if not total or not any(Path(split_record(path)[0]).exists() for path in paths):
         kinds = ", ".join(sorted(IMAGE_SUFFIXES))
         raise InputError(f"{paths[0]} " + ("does not exist" if total else f"holds no images ({kinds})"))
@@ -59,7 +59,7 @@ def results_of(
     # One file should not wait for these imports.
     from tqdm import tqdm
 
-    from ridgeflow.classification.workers import in_parallel
+    from ridgeflow.classification.workers import in_parallel, may_fork
 
     cores = max(1, min(cores, -((done - total) // CHUNK)))
     tqdm.monitor_interval = 0  # No thread of its own, as workers may be forked from this process.
@@ -68,6 +68,6 @@ def results_of(
     with tqdm(
         total=total, initial=done, unit=" files", delay=pause, mininterval=pause, miniters=1
     ) as progress:
-        for chunk, results in in_parallel(job, chunks, cores, crashed):
+        for chunk, results in in_parallel(job, chunks, cores, crashed, may_fork()):
             yield results
             progress.update(len(chunk))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ridgeflow.arrays import Array, Floats
+from ridgeflow.arrays import Floats
 from ridgeflow.classes import ARCH, CLASSES
 from ridgeflow.classification.landmarks import landmarks
 from ridgeflow.classification.model_files import load_model
@@ -16,8 +16,9 @@ from ridgeflow.classification.preparation import Prepared, prepare
 from ridgeflow.classification.priors import Priors, class_shares, reweighted
 from ridgeflow.classification.screening import FRAGMENT
 from ridgeflow.errors import InputError, Rejected
-from ridgeflow.image.geometry import check_dpi
-from ridgeflow.image.reading import Source
+from ridgeflow.image.arguments import checked_number, path_of
+from ridgeflow.image.geometry import checked_dpi
+from ridgeflow.image.reading import ImageLike
 from ridgeflow.stages.points import Point
 
 OK, ABSTAINED, REJECTED = "ok", "abstained", "rejected"
@@ -42,7 +43,7 @@ class Judge:
     shares: Floats | None = None
     max_error: float | None = None
 
-    def verdict(self, image: Source | Array, path: str | None = None) -> Verdict:
+    def verdict(self, image: ImageLike, path: str | None = None) -> Verdict:
         try:
             return self.verdict_on(prepare(image, self.dpi), path)
         except Rejected as reason:
@@ -83,31 +84,29 @@ def make_judge(
     priors: Priors | None = None,
     max_error: float | None = None,
 ) -> Judge:
-    if dpi is not None:
-        check_dpi(dpi)
-    if max_error is not None and not 0 <= max_error <= 1:
-        raise InputError(f"the tolerated error must be from 0 to 1, as in 0.05 for 5%; not {max_error:g}")
+    dpi = None if dpi is None else checked_dpi(dpi)
+    if max_error is not None:
+        max_error = checked_number("the tolerated error (0.05 is 5%)", max_error, (0, 1))
     shares = None if priors is None else class_shares(priors)
-    loaded = load_model(model) if model is None or isinstance(model, str | Path) else model
+    loaded = model if isinstance(model, Model) else load_model(model)
     if shares is not None and not (shares * loaded.priors).any():
         raise InputError("the priors allow only classes that the model never saw")
     return Judge(loaded, dpi, shares, max_error)
 
 
 def classify(
-    image: str | Path | Array,
+    image: ImageLike,
     dpi: float | None = None,
     model: str | Path | Model | None = None,
     priors: Priors | None = None,
     max_error: float | None = None,
 ) -> Verdict:
-    """The verdict on one file or array: a dictionary with the columns of `ridgeflow classify`.
+    """The verdict on one image: a dictionary with the columns of `ridgeflow classify`.
 
     With no `dpi`, the ridge spacing decides the scale. An image that shows no single fingerprint has the
     status "rejected" and a reason; only a wrong argument raises, as `InputError`.
     """
-    path = str(image) if isinstance(image, str | Path) else None
-    return make_judge(dpi, model, priors, max_error).verdict(image, path)
+    return make_judge(dpi, model, priors, max_error).verdict(image, path_of(image))
 
 
 def rejection(path: str | None, reason: str) -> Verdict:

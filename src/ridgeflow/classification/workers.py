@@ -4,11 +4,11 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
-from multiprocessing import parent_process
-from threading import Thread
+from multiprocessing import current_process, get_context, parent_process
+from threading import Thread, active_count
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -22,20 +22,29 @@ Job = Callable[[list[str]], list[Result]]
 _job: Job
 
 
+def may_fork() -> bool:
+    """A pool's worker may have no children. Another thread's locks, as SQLite's, stay shut in a child."""
+    return not current_process().daemon and active_count() == 1
+
+
 def in_parallel(
-    job: Job[Result], chunks: Iterable[list[str]], cores: int, crashed: Callable[[str], Result]
+    job: Job[Result],
+    chunks: Iterable[list[str]],
+    cores: int,
+    crashed: Callable[[str], Result],
+    forked: bool = True,
 ) -> Iterator[tuple[list[str], list[Result]]]:
     """Each chunk with its results. A file that kills its process gets `crashed(file)`, and the rest go on."""
     chunks = iter(chunks)
     while True:
         waiting: deque[list[str]] = deque()
         futures: deque[Future] = deque()
-        pool = _pool(job, cores)
+        pool, run = (_pool(job, cores), _run) if forked else (ThreadPoolExecutor(cores), job)
         try:
             while True:
                 for chunk in islice(chunks, AHEAD * cores - len(waiting)):
                     waiting.append(chunk)
-                    futures.append(pool.submit(_run, chunk))
+                    futures.append(pool.submit(run, chunk))
                 if not waiting:
                     return
                 results = futures.popleft().result()
@@ -61,7 +70,8 @@ def _alone(job: Job[Result], files: list[str], crashed: Callable[[str], Result])
 
 
 def _pool(job: Job, cores: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(cores, initializer=_start, initargs=(job,))
+    """Forked, since any other way of starting would run the caller's script again."""
+    return ProcessPoolExecutor(cores, get_context("fork"), _start, (job,))
 
 
 def _start(job: Job) -> None:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from ridgeflow.commands.options import add_cores, add_verdict_options, check_output, output_file
 from ridgeflow.commands.output import is_stream, tally, writer
 from ridgeflow.commands.plugins import add_plugins, use_plugins
-from ridgeflow.errors import InputError
+from ridgeflow.image.arguments import checked_count
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,8 +29,7 @@ def run(arguments: Namespace) -> None:
     from ridgeflow.classification.rows import format_of
     from ridgeflow.classification.verdicts import make_judge
 
-    if arguments.cores < 1:
-        raise InputError(f"--cores must be at least 1, not {arguments.cores}")
+    checked_count("--cores", arguments.cores)
     if output := arguments.output:
         check_output(output, arguments.model, *arguments.paths)
     use_plugins(arguments)

@@ -11,7 +11,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
+    from ridgeflow.gallery.records import finger_name
     from ridgeflow.gallery.store import Store
 
-    prints = Store(arguments.gallery).remove(arguments.fingers)
-    print(f"Erased from {arguments.gallery}. Fingers: {len(set(arguments.fingers))}, prints: {prints}")
+    fingers = dict.fromkeys(map(finger_name, arguments.fingers))
+    prints = Store(arguments.gallery).remove(fingers)
+    print(f"Erased from {arguments.gallery}. Fingers: {len(fingers)}, prints: {prints}")

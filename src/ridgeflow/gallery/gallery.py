@@ -1,13 +1,10 @@
 """`ridgeflow.Gallery`, which `enrol` and `search` use too."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from numbers import Integral
 from pathlib import Path
 
-from ridgeflow.arrays import Array
 from ridgeflow.classification.streaming import CRASHED, count_files, files_in, in_chunks, results_of
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.gallery.jobs import Enrolment, Search
@@ -16,7 +13,9 @@ from ridgeflow.gallery.likeness import check_likeness
 from ridgeflow.gallery.records import REJECTED, Answer, Candidate, Label, Listed, Outcome, Print, finger_name
 from ridgeflow.gallery.resolution import check_batch
 from ridgeflow.gallery.store import Store
-from ridgeflow.image.geometry import check_dpi
+from ridgeflow.image.arguments import checked_count, checked_path, path_of, wrong
+from ridgeflow.image.geometry import checked_dpi
+from ridgeflow.image.reading import ImageLike
 
 Paths = str | Path | Iterable[str | Path]
 """Images, transactions, or folders of them."""
@@ -30,18 +29,17 @@ class Gallery:
     """
 
     def __init__(self, path: str | Path) -> None:
-        self._store = Store(path)
+        self._store = Store(checked_path("a gallery", path))
         self.path = self._store.path
 
     def __repr__(self) -> str:
         return f"Gallery({str(self.path)!r})"
 
-    def enrol(self, image: str | Path | Array, finger: str | int, dpi: float | None = None) -> str:
+    def enrol(self, image: ImageLike, finger: str | int, dpi: float | None = None) -> str:
         """Stores one print, and returns "enrolled", "present" or "updated". A bad image raises `Rejected`."""
-        dpi = _checked(dpi)
-        path = str(image) if isinstance(image, str | Path) else ""
-        enrolment = Enrolment(self._store, dpi, self._store.resolutions(), {})
-        [outcome] = self._stored([enrolment.of_image(image, path, Label(finger_name(finger)))])
+        enrolment = Enrolment(self._store, _optional(dpi), self._store.resolutions(), {})
+        label = Label(finger_name(finger))
+        [outcome] = self._stored([enrolment.of_image(image, path_of(image) or "", label)])
         if outcome.status == REJECTED:
             raise Rejected(outcome.reason)
         return outcome.status
@@ -59,11 +57,12 @@ class Gallery:
         on_stored: Callable[[list[Outcome]], None] | None = None,
     ) -> list[Outcome]:
         """As `ridgeflow enrol`. `on_stored` is given each few images' outcomes as soon as they are safe."""
-        dpi = _checked(dpi, cores=cores)
-        resolutions, paths = self._store.resolutions(), _listed(paths)
-        count_files(paths)
-        files, folders = list(files_in(paths)), [Path(path) for path in paths if Path(path).is_dir()]
-        sheet = None if labels is None else Path(labels)
+        dpi, cores = _optional(dpi), checked_count("cores", cores)
+        sheet = None if labels is None else Path(checked_path("labels", labels))
+        if not isinstance(prefix, str):
+            raise wrong("prefix", "text", prefix)
+        resolutions = self._store.resolutions()
+        files, folders = _files_and_folders(paths)
         named = label_images(positions_in(files), folders, sheet, finger, prefix, join)
         if dpi is None:
             check_batch(list(named), resolutions)
@@ -78,26 +77,22 @@ class Gallery:
                 on_stored(stored)
         return outcomes
 
-    def search(self, image: str | Path | Array, top: int = 10, dpi: float | None = None) -> list[Candidate]:
+    def search(self, image: ImageLike, top: int = 10, dpi: float | None = None) -> list[Candidate]:
         """The `top` fingers most like this print, best first. A bad image raises `Rejected`."""
-        dpi = _checked(dpi, top=top)
-        self._store.load()
-        return Search(self._store, dpi, self._store.resolutions(), top).of_image(image)
+        dpi, top = _optional(dpi), checked_count("top", top)
+        return Search(self._store, dpi, self._store.load() if dpi is None else [], top).of_image(image)
 
     def search_files(
         self, paths: Paths, top: int = 10, dpi: float | None = None, *, cores: int = 1
     ) -> Iterator[Answer]:
         """As `ridgeflow search`: an answer for each image, in order and as it is ready."""
-        dpi = _checked(dpi, top=top, cores=cores)
-        self._store.load()  # Once, for all the processes.
-        search, paths = Search(self._store, dpi, self._store.resolutions(), top), _listed(paths)
-        total = count_files(paths)
+        dpi, top, cores = _optional(dpi), checked_count("top", top), checked_count("cores", cores)
+        search = Search(self._store, dpi, self._store.load(), top)  # Loaded once, for all the processes.
+        files, _ = _files_and_folders(paths)
         if dpi is None:
-            check_batch(list(files_in(paths)), search.resolutions)
+            check_batch(files, search.resolutions)
         crashed = partial(Answer, candidates=[], reason=CRASHED)
-        return chain.from_iterable(
-            results_of(search.of_files, crashed, in_chunks(files_in(paths)), cores, total)
-        )
+        return chain.from_iterable(results_of(search.of_files, crashed, in_chunks(files), cores, len(files)))
 
     def fingers(self) -> dict[str, int]:
         """Each finger's number of prints, in the order of enrolment."""
@@ -116,19 +111,14 @@ class Gallery:
         return [next(added) if isinstance(one, Print) else one for one in results]
 
 
-def _checked(dpi: float | None, **counts: int) -> float | None:
-    """The resolution as a plain float: SQLite would store one of NumPy's numbers as bytes."""
-    for name, count in counts.items():
-        if not isinstance(count, Integral) or count < 1:
-            raise InputError(f"{name} must be a whole number of at least 1, not {count!r}")
-    if dpi is None:
-        return None
-    check_dpi(dpi)
-    return float(dpi)
+def _optional(dpi: float | None) -> float | None:
+    return None if dpi is None else checked_dpi(dpi)
 
 
-def _listed(paths: Paths) -> list[str]:
-    listed = [os.fspath(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
-    if not listed:
+def _files_and_folders(paths: Paths) -> tuple[list[str], list[Path]]:
+    """All the files in these paths, and those of the paths that are folders."""
+    several = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    if not (given := [checked_path("each image or folder", path) for path in several]):
         raise InputError("no images were given")
-    return listed
+    count_files(given, files := list(files_in(given)))
+    return files, [Path(path) for path in given if Path(path).is_dir()]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ridgeflow.arrays import Gray
-from ridgeflow.classification.preparation import prepare
+from ridgeflow.classification.preparation import prepare, prepare_scaled
 from ridgeflow.classification.rhythm import BLOCK, ridge_normals, strongest_period
-from ridgeflow.classification.screening import FRAGMENT, NO_RIDGES, STRIPES_STRAIGHTNESS, ridged_blocks
+from ridgeflow.classification.screening import STRIPES_STRAIGHTNESS, TooFewRidges, ridged_blocks
 from ridgeflow.errors import Rejected
 from ridgeflow.gallery.resolution import ONE_PRINT_PERIODS, expected_dpi
 from ridgeflow.image.geometry import to_standard_dpi
@@ -39,12 +39,10 @@ def template_of(pixels: Gray, dpi: float | None, enrolled: Sequence[float]) -> t
 
 def _screened(pixels: Gray, dpi: float) -> Fingerprint:
     """As for classifying, but a print too poor or partial to show its class can still be searched."""
+    fingerprint = Fingerprint.whole(to_standard_dpi(pixels, dpi))
     try:
-        return prepare(pixels, dpi).fingerprint
-    except Rejected as reason:
-        if str(reason) not in (FRAGMENT, NO_RIDGES):
-            raise
-        fingerprint = Fingerprint.whole(to_standard_dpi(pixels, dpi))
+        return prepare_scaled(fingerprint, dpi).fingerprint
+    except TooFewRidges:
         if not _has_some_ridges(fingerprint):
             raise
         return fingerprint

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ridgeflow.arrays import Array
 from ridgeflow.classification.preparation import pixels_of
 from ridgeflow.errors import Rejected
 from ridgeflow.gallery.intake import digest_of, template_of
 from ridgeflow.gallery.records import PRESENT, REJECTED, Answer, Candidate, Label, Labels, Outcome, Print
 from ridgeflow.gallery.store import Store
-from ridgeflow.image.finding import named_images
-from ridgeflow.image.reading import Source
+from ridgeflow.image.finding import images_in
+from ridgeflow.image.reading import ImageLike
 
 NO_FINGER = "no finger: neither a sheet nor its name gives one"
 
@@ -24,7 +23,7 @@ class Enrolment:
     resolutions: Sequence[float]
     labels: Labels
 
-    def of_image(self, image: Source | Array, path: str, label: Label) -> Print | Outcome:
+    def of_image(self, image: ImageLike, path: str, label: Label) -> Print | Outcome:
         pixels = pixels_of(image)
         digest = digest_of(pixels)
         if self.store.has(digest, label.finger, self.dpi):
@@ -34,7 +33,7 @@ class Enrolment:
 
     def of_files(self, files: list[str]) -> list[Print | Outcome]:
         results: list[Print | Outcome] = []
-        for name, source in (image for file in files for image in named_images(file)):
+        for name, source in images_in(files):
             try:
                 if name not in self.labels:
                     pixels_of(source)  # That it is unreadable says more.
@@ -55,13 +54,13 @@ class Search:
     resolutions: Sequence[float]
     top: int
 
-    def of_image(self, image: Source | Array) -> list[Candidate]:
+    def of_image(self, image: ImageLike) -> list[Candidate]:
         template, _ = template_of(pixels_of(image), self.dpi, self.resolutions)
         return self.store.candidates(template, self.top)
 
     def of_files(self, files: list[str]) -> list[Answer]:
         answers = []
-        for name, source in (image for file in files for image in named_images(file)):
+        for name, source in images_in(files):
             try:
                 answers.append(Answer(name, self.of_image(source)))
             except Rejected as reason:

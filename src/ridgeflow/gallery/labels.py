@@ -9,8 +9,8 @@ from pathlib import Path
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.gallery.records import Label, Labels, finger_name
 from ridgeflow.gallery.sheet_labels import sheet_labels
-from ridgeflow.image.finding import named_images
-from ridgeflow.image.reading import FingerRecord, resolved
+from ridgeflow.image.finding import images_in
+from ridgeflow.image.reading import position_of, resolved
 from ridgeflow.image.transactions import split_record
 from ridgeflow.study.databases.folders import default_sheet
 from ridgeflow.study.databases.names import GENERATED_NAME, NIST_NAME
@@ -26,11 +26,10 @@ PLAIN_THUMBS = {11: 1, 12: 6}
 
 def positions_in(files: Sequence[str]) -> Positions:
     images: Positions = {}
-    for file in files:
-        for name, source in named_images(file):
-            with suppress(Rejected):  # Reading it gives the reason.
-                source = resolved(source)
-            images[name] = source.position if isinstance(source, FingerRecord) else None
+    for name, source in images_in(files):
+        with suppress(Rejected):  # Reading it gives the reason.
+            source = resolved(source)
+        images[name] = position_of(source)
     return images
 
 

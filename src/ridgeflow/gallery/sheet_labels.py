@@ -16,6 +16,8 @@ _HAND, _DIGIT = "l|r|left|right", "thumb|index|pointer|fore|middle|ring|little|s
 PLACE_IN_WORDS = re.compile(rf"(({_HAND})[\W_]*)?({_DIGIT})([\W_]*finger)?([\W_]*({_HAND})\W?)?")
 PLACE_IN_CODE = re.compile(r"\d|10|[lr][\W_]?[1-5timrlp]")
 FORMULA_ERROR = re.compile(r"#[A-Z/0]+[!?]")
+ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d\d")
+"""As a spreadsheet saves a long number, so that different ones become the same."""
 
 
 def sheet_labels(
@@ -24,22 +26,22 @@ def sheet_labels(
     entries = [entry for entry in entries if _cell(entry, "finger")]
     if not entries:
         raise InputError(f"no row of {sheet} names a finger")
-    names = {Path(image).absolute(): image for image in images}
-    found = match_entries(entries, list(names), folder.absolute())
+    paths = {image: Path(image).absolute() for image in images}
+    found = match_entries(entries, list(dict.fromkeys(paths.values())), folder.absolute())
     columns = _naming_columns(entries, is_prefixed)
     spellings: dict[object, str] = {}
-    labels: Labels = {}
+    labels: dict[Path, Label] = {}
     for entry, image in zip(entries, found, strict=True):
         if image is None or _is_namesake(image, Path(entry.name), sheet):
             continue
         name, person = _name(entry, columns), _cell(entry, "person")
         if len(columns) > 1:  # `P7/Left thumb` is `p7/left thumb`.
             name = spellings.setdefault(tuple(identifier(_cell(entry, one)) for one in columns), name)
-        if (first := labels.setdefault(names[image], Label(name, person)).finger) != name:
+        if (first := labels.setdefault(image, Label(name, person)).finger) != name:
             raise InputError(f"{entry.place}: an earlier row gives {entry.name!r} to the finger {first!r}")
     if not labels:
         raise InputError(f"no row of {sheet} names one of the images: its first is {entries[0].name!r}")
-    return labels
+    return {image: labels[path] for image, path in paths.items() if path in labels}
 
 
 def _naming_columns(entries: list[Entry], is_prefixed: bool) -> list[str]:
@@ -67,8 +69,13 @@ def _is_shared(entries: list[Entry], column: str) -> bool:
 
 def _name(entry: Entry, columns: list[str]) -> str:
     try:
-        if empty := [column for column in columns if not _cell(entry, column)]:
-            raise InputError(f"the {empty[0]} is missing, and tells this sheet's fingers apart")
+        for column in columns:
+            if not (cell := _cell(entry, column)):
+                raise InputError(f"the {column} is missing, and tells this sheet's fingers apart")
+            if ROUNDED_NUMBER.fullmatch(cell):
+                raise InputError(
+                    f"a spreadsheet has rounded the {column} to {cell}: give it in full, as text"
+                )
         return finger_name("/".join(_cell(entry, column) for column in columns))
     except InputError as error:
         raise InputError(f"{entry.place}: {error}") from None

@@ -71,18 +71,16 @@ class Store:
         return {}
 
     def resolutions(self) -> list[float]:
-        found: list[float] = []
+        """Those of the enrolled prints; none if there is no gallery yet."""
         with suppress(NoGallery), reading(self.path) as connection:
-            # From one to the next, since DISTINCT would visit every print.
-            query = "SELECT min(dpi) FROM prints WHERE dpi > ?"
-            while dpi := connection.execute(query, (max(found, default=0),)).fetchone()[0]:
-                found.append(dpi)
-        return found
+            return _resolutions(connection)
+        return []
 
-    def load(self) -> "Index":
-        """A search does this by itself, whenever the file has changed."""
+    def load(self) -> list[float]:
+        """Reads the signatures, as a search does whenever the file has changed. Returns the resolutions."""
         with reading(self.path) as connection:
-            return self._current_index(connection)
+            self._current_index(connection)
+            return _resolutions(connection)
 
     def candidates(self, query: "Template", top: int) -> list[Candidate]:
         with reading(self.path) as connection:
@@ -168,6 +166,15 @@ class Store:
         if not all(isinstance(found.get(number), bytes) for number in ids):
             raise damaged(self.path, "a print's details are missing")
         return [found[number] for number in ids]
+
+
+def _resolutions(connection: Connection) -> list[float]:
+    """From one to the next, since DISTINCT would visit every print."""
+    found: list[float] = []
+    query = "SELECT min(dpi) FROM prints WHERE dpi > ?"
+    while dpi := connection.execute(query, (max(found, default=0),)).fetchone()[0]:
+        found.append(dpi)
+    return found
 
 
 def _add(connection: Connection, new: Print) -> Outcome:

@@ -1,7 +1,7 @@
 """Finds the images in a folder, and tells whether they have changed."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ridgeflow.errors import Rejected
@@ -34,6 +34,10 @@ def named_images(path: str) -> list[tuple[str, Source]]:
     except Rejected:
         pass  # Reading it gives the reason.
     return [(path, path)]
+
+
+def images_in(files: Iterable[str]) -> Iterator[tuple[str, Source]]:
+    return (image for file in files for image in named_images(file))
 
 
 def file_state(path: str) -> tuple[object, ...]:

@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image
 
 from ridgeflow.arrays import Gray
-from ridgeflow.errors import InputError, Rejected
+from ridgeflow.errors import Rejected
+from ridgeflow.image.arguments import checked_number
 from ridgeflow.image.reading import check_size
 
 STANDARD_DPI = 500
@@ -15,13 +16,12 @@ MIN_SIDE = 48
 """Pixels at 500 dpi: about five ridges."""
 
 
-def check_dpi(dpi: float) -> None:
-    if not DPI_RANGE[0] <= dpi <= DPI_RANGE[1]:
-        raise InputError(f"dpi must be from {DPI_RANGE[0]} to {DPI_RANGE[1]}, not {dpi}")
+def checked_dpi(dpi: object) -> float:
+    return checked_number("dpi", dpi, DPI_RANGE)
 
 
 def to_standard_dpi(image: Gray, dpi: float) -> Gray:
-    check_dpi(dpi)
+    dpi = checked_dpi(dpi)
     height, width = (round(side * STANDARD_DPI / dpi) for side in image.shape)
     check_size(width, height)
     if min(width, height) < MIN_SIDE:

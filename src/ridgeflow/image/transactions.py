@@ -1,6 +1,7 @@
 """The finger images in an ANSI/NIST-ITL transaction: records of types 4 and 14."""
 
 import errno
+import os
 import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,17 +25,17 @@ class FingerRecord(NamedTuple):
     data: bytes
 
 
-def is_transaction(path: str | Path) -> bool:
+def is_transaction(path: str | os.PathLike) -> bool:
     return Path(path).suffix.lower() in TRANSACTION_SUFFIXES
 
 
-def split_record(name: str | Path) -> tuple[str, int | None]:
+def split_record(name: str | os.PathLike) -> tuple[str, int | None]:
     """`card.an2#3` names the third finger image of `card.an2`. Any other name has no number."""
-    file, _, number = str(name).rpartition("#")
-    return (file, int(number)) if is_transaction(file) and number.isdecimal() else (str(name), None)
+    file, _, number = (text := os.fspath(name)).rpartition("#")
+    return (file, int(number)) if is_transaction(file) and number.isdecimal() else (text, None)
 
 
-def finger_records(path: str | Path) -> list[FingerRecord]:
+def finger_records(path: str | os.PathLike) -> list[FingerRecord]:
     """Type 4 before type 14, each in the file's order. Raises `Rejected` if it is damaged or has none."""
     import nistitl  # only transactions need it
 
