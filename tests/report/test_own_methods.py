@@ -106,3 +106,11 @@ def test_another_scoring_is_named_at_every_figure_and_never_meets_the_surveys(tm
                 name
             }
     assert name in (tmp_path / "report" / "figures" / "intervals_one.svg").read_text()
+
+
+def test_figures_without_people_say_so(tmp_path):
+    results = Results(fabricate(tmp_path, TRUTH, {("jain", "c45"): with_errors(0)}), "mine")
+    assert "no person given" in results.description
+    known = Results(results.run, "mine")
+    known.prints["person"] = "7"
+    assert "no person given" not in known.description
