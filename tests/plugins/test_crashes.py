@@ -130,14 +130,33 @@ def test_a_plugin_cannot_spoil_the_print_for_others_and_may_reject_the_first(ext
         *((crash, "0", message) for crash, message in CRASHES.items()),
         ("raise Rejected('no')", "0", "Rejected: no"),
         ("pass", "np.full((len(x), 2), np.nan)", "finite"),
-        ("pass", "np.ones((len(x), 1))", "sum to 1"),
-        ("pass", "np.ones((len(x), 3)) / 3", "ValueError"),
+        ("pass", "np.ones((len(x), 2))", "sum to 1"),
+        ("pass", "np.ones((len(x), 3)) / 3", "(12, 2), not (12, 3) (in fold 0)"),
     ],
 )
 def test_a_classifier_that_crashes(predict, fit, scores, message):
     failure, others = predict(CLASSIFIER.format(fit=fit, scores=scores))
     assert message in failure
     assert others.argmax(axis=1).tolist() == [0, 4] * 12
+
+
+def test_what_a_classifier_keeps_outside_itself_reaches_no_other_fold(predict):
+    fit = "CLASSIFIER.seen = getattr(CLASSIFIER, 'seen', 0) + len(x)"
+    scores, _ = predict(CLASSIFIER.format(fit=fit, scores="[[self.seen == 12, self.seen > 12]] * len(x)"))
+    assert scores[:, 0].tolist() == [1] * 24
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "def predict(self, x): return [4 * int(one) for one, in x]",
+        "predict = None; predict_proba = lambda self, x: np.hstack([x, 1 - x])",
+    ],
+)
+def test_answers_may_be_a_list_or_follow_the_classifiers_own_order(predict, answer):
+    code = "from sklearn.base import BaseEstimator\nclass CLASSIFIER(BaseEstimator):\n"
+    scores, _ = predict(f"{code}    def fit(self, x, y): self.classes_ = [4, 0]\n    {answer}")
+    assert scores.argmax(axis=1).tolist() == [0, 4] * 12
 
 
 def test_a_regressor_is_not_taken_to_say_arch(predict):

@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from ridgeflow.arrays import Floats, Integers
 from ridgeflow.classes import CLASSES
-from ridgeflow.errors import InputError
+from ridgeflow.errors import BrokenMethod, InputError
 from ridgeflow.learning.estimator import Classifier
 from ridgeflow.learning.training import Training
 
@@ -90,8 +90,13 @@ def _foreign_scores(model: Any, x_train: Floats, y_train: Integers, x_test: Floa
         return np.ones((len(x_test), 1))
     model.fit(x_train, y_train)
     if hasattr(model, "predict_proba"):
-        return model.predict_proba(x_test)
-    return (model.predict(x_test)[:, None] == classes).astype(np.float32)
+        scores = np.asarray(model.predict_proba(x_test))
+        if scores.shape != (wanted := (len(x_test), len(classes))):
+            raise BrokenMethod(
+                f"predict_proba must give [print, class trained on], {wanted}, not {scores.shape}"
+            )
+        return scores[:, np.argsort(getattr(model, "classes_", classes))]
+    return (np.reshape(model.predict(x_test), (-1, 1)) == classes).astype(np.float32)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from tempfile import NamedTemporaryFile
 
 from ridgeflow.caches import cache_home
 from ridgeflow.errors import InputError
+from ridgeflow.isolation import STILL_RUNNING
 from ridgeflow.sources import PACKAGE
 from ridgeflow.study.failures import METHODS_FAILED
 from ridgeflow.study.locking import lock
@@ -120,4 +121,6 @@ def _follow(command: list[str], folder: Path, show: Callable[[str], None]) -> tu
             elif job := _JOB_STARTS.match(line):
                 started.add(job[1])
                 show(f"[{len(started)}/{total}] {job[2]}")
+            elif line.startswith(STILL_RUNNING):
+                show(line.rstrip())
         return process.wait(), "".join(lines)

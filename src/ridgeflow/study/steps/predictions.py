@@ -1,19 +1,18 @@
 """Runs classifiers over the folds of one database's features. Each fold's common work is shared."""
 
-from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 from time import perf_counter
 
 import numpy as np
 
-from ridgeflow.arrays import Floats, Mask
+from ridgeflow.arrays import Floats
 from ridgeflow.classes import CLASSES
 from ridgeflow.isolation import Announce
 from ridgeflow.promises import checked_probabilities, checked_scores
 from ridgeflow.study.parts import FIXED, Method
-from ridgeflow.study.steps.guard import Outputs, build, first_failure, run_guarded, write_failure
-from ridgeflow.study.steps.samples import Samples
+from ridgeflow.study.steps.guard import Outputs, afresh, build, first_failure, run_guarded, write_failure
+from ridgeflow.study.steps.samples import Fold, Samples
 from ridgeflow.study.storage import write_arrays
 
 
@@ -36,35 +35,38 @@ def _predict(
     samples = Samples(folds_file, feature_files)
     scores = {path: np.full((len(samples.labels), len(CLASSES)), np.nan, np.float32) for path in outputs}
     seconds = dict.fromkeys(outputs, 0.0)
-    for path, rows, part, spent in _parts(samples, method, outputs, seed, announce):
-        scores[path][rows] = part
-        seconds[path] += spent
+    for fold in samples.folds():
+        work = partial(_parts, samples, fold, method, outputs, seed, announce)
+        for path, (part, spent) in afresh(work, method, *outputs.values()).items():
+            scores[path][fold.test] = part
+            seconds[path] += spent
     for path in outputs:
         write_arrays(path, {"scores": scores[path], "seconds": seconds[path]})
 
 
 def _parts(
-    samples: Samples, method: Method, outputs: Outputs, seed: int, announce: Announce
-) -> Iterator[tuple[str, Mask, Floats, float]]:
-    """(output, the prints scored, their scores, seconds), for each classifier and fold."""
+    samples: Samples, fold: Fold, method: Method, outputs: Outputs, seed: int, announce: Announce
+) -> dict[str, tuple[Floats, float]]:
+    """Each output's scores of the fold's test prints, and their seconds."""
+    announce(f"in the fold stage of {method.name}")
     extractor = build("extractor", method)
-    verdicts = [path for path, one in outputs.items() if one.name == FIXED]
-    classifiers = {path: build("classifier", one) for path, one in outputs.items() if one.name != FIXED}
-    for fold in samples.folds():
-        start = perf_counter()
-        announce(f"in the fold stage of {method.name}")
-        if (stage := extractor.fold_stage()) is not None and not fold.can_learn:
-            continue
-        x_train, x_test = samples.staged(fold, stage, seed)
-        share = (perf_counter() - start) / len(outputs)
-        announce(f"in fold {fold.number}")
-        for path in verdicts:
-            yield path, fold.test, checked_scores(extractor.fixed_scores(x_test), len(x_test)), share
-        if classifiers and fold.can_learn:
-            from ridgeflow.learning.fold import predict_fold  # fixed rules need not wait for scikit-learn
+    start = perf_counter()
+    if (stage := extractor.fold_stage()) is not None and not fold.can_learn:
+        return {}
+    x_train, x_test = samples.staged(fold, stage, seed)
+    share = (perf_counter() - start) / len(outputs)
+    announce(f"in fold {fold.number}")
+    parts = {
+        path: (checked_scores(extractor.fixed_scores(x_test), len(x_test)), share)
+        for path, one in outputs.items()
+        if one.name == FIXED
+    }
+    if len(parts) < len(outputs) and fold.can_learn:
+        from ridgeflow.learning.fold import predict_fold  # fixed rules need not wait for scikit-learn
 
-            labels = samples.labels[fold.train]
-            for path, result in predict_fold(
-                classifiers, x_train, labels, x_test, extractor.nominal, seed
-            ).items():
-                yield path, fold.test, checked_probabilities(result.scores), result.seconds + share
+        classifiers = {path: build("classifier", one) for path, one in outputs.items() if path not in parts}
+        labels = samples.labels[fold.train]
+        results = predict_fold(classifiers, x_train, labels, x_test, extractor.nominal, seed)
+        for path, result in results.items():
+            parts[path] = checked_probabilities(result.scores), result.seconds + share
+    return parts
