@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from ridgeflow.study.failures import forget_failures
+from ridgeflow.study.failures import forget_stale
 from ridgeflow.study.layout import Layout
 from ridgeflow.study.plan import make_plan
 from ridgeflow.study.steps.features import extract_shard
@@ -42,7 +42,7 @@ def plan(tmp_path, write):
 
 
 def forgotten(plan):
-    forget_failures(plan)
+    forget_stale(plan)
     return [path for path in plan.all_features() + plan.all_predictions() if not path.exists()]
 
 

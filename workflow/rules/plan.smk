@@ -10,7 +10,7 @@ from snakemake.utils import min_version
 
 from ridgeflow.errors import InputError
 from ridgeflow.study.display import results_text
-from ridgeflow.study.failures import METHODS_FAILED, failures_text, forget_failures
+from ridgeflow.study.failures import METHODS_FAILED, failures_text, forget_stale
 from ridgeflow.study.locking import lock
 from ridgeflow.study.plan import make_plan
 
@@ -37,7 +37,7 @@ DATABASES = {database.label: database for database in PLAN.databases.values()}
 
 # On a cluster each job reads this file too, and must come to the same plan.
 if workflow.is_main_process:
-    forget_failures(PLAN)
+    forget_stale(PLAN)
     os.environ["RIDGEFLOW_PLAN"] = PLAN.stamp.stem
 elif os.environ.get("RIDGEFLOW_PLAN", PLAN.stamp.stem) != PLAN.stamp.stem:
     raise WorkflowError(

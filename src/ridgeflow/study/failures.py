@@ -16,7 +16,7 @@ METHODS_FAILED = 3
 """The workflow's exit status when it has finished, but for some methods."""
 
 
-def forget_failures(plan: Plan) -> None:
+def forget_stale(plan: Plan) -> None:
     """Remove the files of methods that failed, or read data since changed, so that this run makes them."""
     layout = plan.layout
     changed = outdated(_notes(layout, READS))
