@@ -58,7 +58,7 @@ def train_machine(
     rows = np.concatenate([np.arange(span.start, span.stop) for span in spans])
     lower, upper = np.minimum(cost * targets, 0), np.maximum(cost * targets, 0)
     weights, residuals = np.zeros(len(rows)), targets.copy()
-    most_free = _most_free(similarity, space)
+    most_free, is_small = _most_free(similarity, space), len(rows) <= WORKING_SET
     for _ in range(SPARE_ROUNDS + len(rows)):
         rising = np.where(weights < upper, residuals, -np.inf)
         falling = np.where(weights > lower, residuals, np.inf)
@@ -66,7 +66,8 @@ def train_machine(
         bias = (top + bottom) / 2
         if top - bottom <= 2 * tolerance:
             break
-        chosen = _working_set(rising, falling, most_free)
+        # A problem that fits one working set is solved in one round.
+        chosen = np.arange(len(rows)) if is_small else _working_set(rising, falling, most_free)
         improved = weights[chosen]
         _improve(
             among(similarity, space, rows[chosen]),
@@ -74,7 +75,7 @@ def train_machine(
             improved,
             lower[chosen],
             upper[chosen],
-            max(ROUND_GAIN * (top - bottom), tolerance),
+            tolerance if is_small else max(ROUND_GAIN * (top - bottom), tolerance),
         )
         change = improved - weights[chosen]
         weights[chosen] = improved
