@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from ridgeflow.errors import InputError, Rejected
-from ridgeflow.retrieval import flow_match, search, stars
-from ridgeflow.retrieval.pairing import pairing_likeness
+from ridgeflow.retrieval import flow_match, overlay, search, stars
+from ridgeflow.retrieval.pairing import fitted_poses, pairing_likeness
 from ridgeflow.retrieval.ridge_map import ridge_map
 from ridgeflow.retrieval.template import SIGNATURE_SIZE, make_template, read_cells, read_minutiae
 from ridgeflow.stages.fingerprint import Fingerprint
@@ -68,12 +68,12 @@ def test_short_lists_keep_the_winner_and_its_score(enrolled, monkeypatch):
     query = template_of(image_of(3, 1))
     full = scores_of(query, enrolled)
     monkeypatch.setattr(search, "LONG_LIST", 8)
-    monkeypatch.setattr(search, "SHORTLIST", 2)
+    for name in ("SHORTLIST", "BY_STARS", "FINALISTS"):
+        monkeypatch.setattr(search, name, 2)
     short = scores_of(query, enrolled)
     assert short.argmax() == 3
-    assert short[3] == full[3]
-    assert np.count_nonzero(short == full) >= 2
-    assert (short <= full).all()
+    assert short[3] == pytest.approx(full[3])
+    assert np.count_nonzero(short < full - 1) >= FINGERS - 8
 
 
 def test_the_thinned_flow_pass_of_a_large_gallery_still_ranks_the_finger_high(enrolled, monkeypatch):
@@ -150,10 +150,57 @@ def test_pairing_counts_the_minutiae_in_common(seed):
     prints.append(query[:0])
     codes = np.vstack([stars.star_codes(one) for one in prints])
     starts = np.cumsum([0, *map(len, prints)])
-    whole, half, stranger, empty = pairing_likeness(
-        stars.ray_table(query), query, np.vstack(prints), codes, starts
-    )
+    likeness, pairs = pairing_likeness(stars.ray_table(query), query, np.vstack(prints), codes, starts)
+    whole, half, stranger, empty = likeness
     assert 40 < whole <= 60
     assert 10 < half <= 30
     assert stranger < 3
     assert empty == 0
+    poses = fitted_poses(pairs)
+    corner = -50 * np.exp(-0.5j)
+    assert poses[0] == pytest.approx([corner.real, -corner.imag, -0.5], abs=0.01)
+    coinciding = [overlay.coinciding(query, one, pose) for one, pose in zip(prints, poses, strict=True)]
+    assert coinciding[0] == pytest.approx(60, abs=0.01)
+    assert 28 < coinciding[1] < 33
+    assert coinciding[2] < 5
+    assert coinciding[3] == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_coinciding_minutiae_match_plain_numpy(seed):
+    random = np.random.default_rng(seed)
+    query, turn = scattered(random, 100), random.uniform(-math.pi, math.pi)
+    near = (query[:70] + random.normal(0, (6, 6, 0.2), (70, 3))).astype(np.float32)
+    apart = query[:, None] - near
+    twists = np.angle(np.exp(1j * apart[..., 2]))
+    fits = 1 - (apart[..., :2] ** 2).sum(-1) / overlay.SLIP**2 - (twists / overlay.TWIST) ** 2
+    corner = -50 * np.exp(-1j * turn)
+    found = overlay.coinciding(query, moved(near, turn), np.array([corner.real, -corner.imag, -turn]))
+    assert found == pytest.approx(fits.max(1).clip(0).sum(), rel=1e-3)
+
+
+def test_maps_are_alike_only_at_the_right_pose(enrolled):
+    tiles = read_cells(enrolled[1].details)
+    turned = np.rot90(tiles).copy()
+    turned[..., 0] += 128
+    right = np.array([0, 16.0 * tiles.shape[1], math.pi / 2])
+    likeness = [overlay.map_likeness(ridge_map(turned), tiles, right + off) for off in (0, (60, 0, 0), 9000)]
+    assert likeness[0] > 0.8
+    assert likeness[1] < likeness[0] - 0.2
+    assert likeness[2] == pytest.approx(1 - flow_match.PRIOR_COST)
+
+
+def test_a_query_that_flow_ranks_low_is_found_by_its_stars(enrolled, monkeypatch):
+    monkeypatch.setattr(search, "FLOW_WEIGHT", 100)
+    monkeypatch.setattr(search, "SHORTLIST", 1)
+    monkeypatch.setattr(search, "BY_STARS", 1)
+    asked = []
+    rows = np.frombuffer(b"".join(one.signature for one in enrolled), np.uint8).reshape(FINGERS, -1)
+    for finger in range(6):
+        query = template_of(image_of(finger, 1)[::-1, ::-1])
+        search.score_prints(
+            query,
+            search.Signatures(rows),
+            lambda rows: asked.append(rows) or [enrolled[i].details for i in rows],
+        )
+    assert [finger in rows for finger, rows in enumerate(asked)] == [True] * 6

@@ -19,7 +19,7 @@ from ridgeflow.gallery.store import Store
 from ridgeflow.retrieval.search import Signatures, score_prints
 from ridgeflow.retrieval.template import Template
 
-ALIKE = 14
+ALIKE = 23
 """A score that two fingers hardly ever reach, and most pairs of even poor prints of one finger do."""
 FEWEST_PAIRS, MOST_PAIRS, LEAST_SHARE = 4, 12, 0.25
 """Names are refused if, of so many pairs, under this share are alike."""

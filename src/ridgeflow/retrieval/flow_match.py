@@ -40,7 +40,7 @@ FEW_POSES, FEWEST_POSES = 40, 12
 
 def flow_code(ridges: RidgeMap) -> Array:
     """[point, (direction, frequency)] in bytes, around the best anchor."""
-    return _sampled(ridges.cells, DISC, np.array([[*ridges.anchors[0], 0.0]]))[0]
+    return sampled(ridges.cells, DISC, np.array([[*ridges.anchors[0], 0.0]]))[0]
 
 
 def in_lanes(codes: Array) -> Array:
@@ -60,7 +60,7 @@ def flow_likeness(query: RidgeMap, batches: Array, prints: int) -> Floats:
         part[: max(2 * count, FEWEST_POSES) if is_thinned else count] for part in _likely_poses()
     )
     poses = moves + np.pad(query.anchors, ((0, 0), (0, 1)))[np.minimum(anchors, len(query.anchors) - 1)]
-    codes = _sampled(query.cells, DISC, poses)
+    codes = sampled(query.cells, DISC, poses)
     if is_thinned:
         codes[:, _CHEQUERED] = BACKGROUND
     return 1 - _least_costs(codes, batches, prints)
@@ -78,7 +78,8 @@ def _likely_poses() -> tuple[Array, Floats]:
 
 
 @kernel
-def _sampled(cells: Array, disc: Floats, poses: Floats) -> Array:
+def sampled(cells: Array, disc: Floats, poses: Floats) -> Array:
+    """[pose, point, (direction, frequency)], as the enrolled print would show them."""
     codes = np.zeros((len(poses), len(disc), 2), np.uint8)
     for pose in range(len(poses)):
         x, y, turn = poses[pose, 0], poses[pose, 1], poses[pose, 2]
@@ -108,8 +109,7 @@ def _least_costs(codes: Array, batches: Array, prints: int) -> Floats:
                     continue
                 for lane in range(lanes):
                     other = batch[2 * point + 1, lane]
-                    cost = _apart(batch[2 * point, lane], direction, DIRECTION_CAP)
-                    cost += _apart(other, frequency, FREQUENCY_CAP)
+                    cost = point_cost(direction, frequency, batch[2 * point, lane], other)
                     inside = np.uint8(255) if other != BACKGROUND else np.uint8(0)
                     partial[lane] += np.uint8(cost) & inside
                     shared[lane] -= inside
@@ -124,6 +124,14 @@ def _least_costs(codes: Array, batches: Array, prints: int) -> Floats:
                 mean = total / (np.float32(shared[lane]) + np.float32(PRIOR_POINTS))
                 best[lane] = mean if mean < best[lane] else best[lane]
     return least[:prints]
+
+
+@kernel
+def point_cost(direction: Any, frequency: Any, other_direction: Any, other_frequency: Any) -> Any:
+    """From 0 to `WORST`, for two cells' bytes."""
+    return _apart(other_direction, direction, DIRECTION_CAP) + _apart(
+        other_frequency, frequency, FREQUENCY_CAP
+    )
 
 
 @kernel

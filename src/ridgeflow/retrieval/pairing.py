@@ -1,4 +1,4 @@
-"""The last pass: pairs of minutiae whose stars are alike, and the largest set of them that agree in shape."""
+"""The third pass: pairs of minutiae with like stars, and the largest set of them that agree in shape."""
 
 import math
 
@@ -20,6 +20,8 @@ TWIST = 0.6
 """Radians between the turns of two pairs."""
 REACH = 350
 """Pixels, at which an agreement counts half."""
+LEVER = 55
+"""A pair's directions tell as much of a pose's turn as its places do at so many pixels from the centre."""
 
 # A pair's rows: its place in the query and in the enrolled print, the turn between them, and its weight.
 QUERY_X, QUERY_Y, PRINT_X, PRINT_Y, COS, SIN, WEIGHT = range(7)
@@ -27,17 +29,21 @@ f32 = np.float32
 
 
 @kernel
-def pairing_likeness(table: Array, query: Floats, minutiae: Floats, codes: Array, starts: Integers) -> Floats:
-    """For each print, about the number of minutiae that it shares with the query.
+def pairing_likeness(
+    table: Array, query: Floats, minutiae: Floats, codes: Array, starts: Integers
+) -> tuple[Floats, Floats]:
+    """For each print, about the number of minutiae that it shares with the query; and its pairs.
 
-    Print p has the rows of `minutiae` and `codes` from `starts[p]` to `starts[p + 1]`.
+    Print p has the rows of `minutiae` and `codes` from `starts[p]` to `starts[p + 1]`. The pairs are
+    [print, row, pair], and those that were not chosen have no weight.
     """
     likeness = np.zeros(len(starts) - 1, np.float32)
+    all_pairs = np.zeros((len(likeness), 7, MOST_PAIRS), np.float32)
     found = np.empty((RAYS + 1, MOST_PAIRS, 2), np.int32)
-    members, pairs = np.empty((MOST_PAIRS, 2), np.int32), np.zeros((7, MOST_PAIRS), np.float32)
+    members = np.empty((MOST_PAIRS, 2), np.int32)
     agreement = np.empty((MOST_PAIRS, MOST_PAIRS), np.float32)
     for number in range(len(likeness)):
-        first, end = starts[number], starts[number + 1]
+        first, end, pairs = starts[number], starts[number + 1], all_pairs[number]
         counts = _alike_stars(table, codes[first:end].ravel(), found)
         count = 0
         for rays in range(RAYS, FEWEST_RAYS - 1, -1):
@@ -55,7 +61,18 @@ def pairing_likeness(table: Array, query: Floats, minutiae: Floats, codes: Array
                 count += 1
         _agreements(pairs, agreement[:count])
         likeness[number] = _agreeing_set(agreement, pairs[WEIGHT, :count], members)
-    return likeness
+    return likeness, all_pairs
+
+
+def fitted_poses(pairs: Floats) -> Floats:
+    """[print, (x, y, turn)]: the pose that brings its chosen pairs closest, with its top left as anchor."""
+    query, enrolled, turns = (pairs[:, x] + 1j * pairs[:, x + 1] for x in (QUERY_X, PRINT_X, COS))
+    shares = pairs[:, WEIGHT] / (pairs[:, WEIGHT].sum(axis=1, keepdims=True) + 1e-9)
+    query_centre, centre = ((shares * one).sum(axis=1, keepdims=True) for one in (query, enrolled))
+    by_places = (query - query_centre) * (enrolled - centre).conj()
+    turn = np.angle((shares * (by_places + LEVER**2 * turns.conj())).sum(axis=1))
+    corner = query_centre[:, 0] - centre[:, 0] * np.exp(1j * turn)
+    return np.stack([corner.real, -corner.imag, turn], 1, dtype=float)
 
 
 @kernel
@@ -101,7 +118,10 @@ def _agreements(pairs: Floats, agreement: Floats) -> None:
 
 @kernel
 def _agreeing_set(agreement: Floats, weights: Floats, members: Integers) -> float:
-    """Chooses pairs one to one, the best supported first. Returns the root of their summed agreements."""
+    """Chooses pairs one to one, the best supported first. Returns the root of their summed agreements.
+
+    Each pair's weight becomes its agreement with the chosen ones, or 0 if it is not among them.
+    """
     count = len(weights)
     support, passed = weights.copy(), np.empty(MOST_PAIRS, np.float32)
     for _ in range(ROUNDS):
@@ -116,11 +136,15 @@ def _agreeing_set(agreement: Floats, weights: Floats, members: Integers) -> floa
     chosen_weight = summed = 0.0
     for a in _best_first(support):
         own, other, weight = members[a, 0], members[a, 1], weights[a]
-        if not (taken[0, own] or taken[1, other]) and with_chosen[a] >= LEAST_AGREEMENT * chosen_weight:
+        is_free = not (taken[0, own] or taken[1, other])
+        weights[a] = is_free and with_chosen[a] >= LEAST_AGREEMENT * chosen_weight
+        if weights[a]:
             taken[0, own] = taken[1, other] = True
             chosen_weight, summed = chosen_weight + weight, summed + 2 * weight * with_chosen[a]
             for b in range(MOST_PAIRS):
                 with_chosen[b] += weight * agreement[a, b]
+    for a in range(count):
+        weights[a] *= with_chosen[a]
     return math.sqrt(summed)
 
 

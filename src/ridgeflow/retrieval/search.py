@@ -1,4 +1,4 @@
-"""The default retriever: three passes, each more careful than the last and over fewer prints."""
+"""The default retriever: four passes, each more careful than the last and over fewer prints."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,14 +6,17 @@ import numpy as np
 
 from ridgeflow.arrays import Array, Floats, Integers
 from ridgeflow.retrieval.flow_match import flow_likeness, in_lanes
-from ridgeflow.retrieval.pairing import pairing_likeness
+from ridgeflow.retrieval.overlay import coinciding, map_likeness
+from ridgeflow.retrieval.pairing import fitted_poses, pairing_likeness
 from ridgeflow.retrieval.ridge_map import ridge_map
 from ridgeflow.retrieval.stars import ray_table, star_likeness
 from ridgeflow.retrieval.template import FLOW_SIZE, WORD, Template, read_cells, read_minutiae
 
-LONG_LIST, SHORTLIST = 10_000, 150
-"""The prints that reach the second pass and the third."""
-FLOW_WEIGHT, STAR_WEIGHT = 16, 0.5
+LONG_LIST, SHORTLIST, FINALISTS = 10_000, 130, 20
+"""The prints that reach the second pass, the third and the fourth."""
+BY_STARS = 70
+"""Prints that join the shortlist by their stars alone: flow misjudges a query that has no centre."""
+FLOW_WEIGHT, STAR_WEIGHT, MAP_WEIGHT, COINCIDING_WEIGHT = 16, 0.5, 8, 0.4
 """Against one paired minutia."""
 
 
@@ -38,17 +41,26 @@ def score_prints(
 ) -> Floats:
     """Each enrolled print's likeness to the query. `details` is asked once, for the shortlist's rows.
 
-    A pass only adds to a score, so a print that it leaves out stays behind those that it takes.
+    A pass only adds to a score, so a print that it leaves out does not gain on those that it takes.
     """
-    places = read_minutiae([query.details]).places
+    places, ridges = read_minutiae([query.details]).places, ridge_map(read_cells(query.details))
     table = ray_table(places)
-    scores = FLOW_WEIGHT * flow_likeness(
-        ridge_map(read_cells(query.details)), signatures.flows, len(signatures)
-    )
+    scores = FLOW_WEIGHT * flow_likeness(ridges, signatures.flows, len(signatures))
+
     rows = _best(scores, LONG_LIST)
-    scores[rows] += STAR_WEIGHT * star_likeness(table, signatures.stars(rows))
-    rows = rows[_best(scores[rows], SHORTLIST)]
-    scores[rows] += pairing_likeness(table, places, *read_minutiae(details(rows.tolist())))
+    stars = star_likeness(table, signatures.stars(rows))
+    scores[rows] += STAR_WEIGHT * stars
+
+    rows = rows[np.union1d(_best(scores[rows], SHORTLIST), _best(stars, BY_STARS))]
+    shortlist = details(rows.tolist())
+    minutiae = read_minutiae(shortlist)
+    paired, pairs = pairing_likeness(table, places, *minutiae)
+    scores[rows] += paired
+
+    finalists = _best(scores[rows], FINALISTS)
+    for one, pose in zip(finalists, fitted_poses(pairs[finalists]), strict=True):
+        scores[rows[one]] += MAP_WEIGHT * map_likeness(ridges, read_cells(shortlist[one]), pose)
+        scores[rows[one]] += COINCIDING_WEIGHT * coinciding(places, minutiae.places_of(one), pose)
     return scores
 
 

@@ -46,6 +46,9 @@ class Minutiae(NamedTuple):
     stars: Array
     starts: Integers
 
+    def places_of(self, number: int) -> Floats:
+        return self.places[self.starts[number] : self.starts[number + 1]]
+
 
 def make_template(fingerprint: Fingerprint) -> Template:
     cells = coarse_cells(fingerprint)
