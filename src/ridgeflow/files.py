@@ -1,8 +1,9 @@
 """Atomic writing."""
 
 import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -14,6 +15,8 @@ def atomic(path: str | Path) -> Iterator[Path]:
     partial = path.with_name(f".{secrets.token_hex(6)}.partial{path.suffix}")
     try:
         yield partial
+        with suppress(FileNotFoundError):
+            shutil.copymode(path, partial)  # a file that its owner has made private stays so
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
