@@ -13,6 +13,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 
 from ridgeflow import Gallery, InputError, Rejected
+from ridgeflow.gallery import jobs
 from ridgeflow.gallery.index import Index
 from ridgeflow.gallery.resolution import expected_dpi
 from ridgeflow.image.geometry import resized
@@ -104,6 +105,16 @@ def test_another_resolution_is_named_or_known_from_the_gallery(dpi, gallery, ima
         other.enrol(at_dpi(first, dpi), number, dpi)
     assert other.search(query) == other.search(query, dpi=dpi)
     assert other.search(images[3][1]) == other.search(images[3][1], dpi=500)
+
+
+@pytest.mark.parametrize("dpi", [400, 600])
+def test_a_query_that_passes_for_500_dpi_is_tried_at_other_scales(dpi, gallery, images, monkeypatch):
+    query = at_dpi(images[3][1], dpi)
+    best = gallery.search(query)[0]
+    assert best.finger == "finger 3"
+    assert best.score > gallery.search(query, dpi=500)[0].score + 10
+    monkeypatch.setattr(jobs, "MOST_FOR_RETRIES", 1)
+    assert gallery.search(query) == gallery.search(query, dpi=500)
 
 
 def test_no_shrunk_real_print_passes_for_500_dpi(shared):

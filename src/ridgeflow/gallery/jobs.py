@@ -1,6 +1,7 @@
 """What a process does with a chunk of files, for an enrolment or a search."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ridgeflow.classification.preparation import pixels_of
@@ -9,9 +10,16 @@ from ridgeflow.gallery.intake import digest_of, template_of
 from ridgeflow.gallery.records import PRESENT, REJECTED, Answer, Candidate, Label, Labels, Outcome, Print
 from ridgeflow.gallery.store import Store
 from ridgeflow.image.finding import images_in
+from ridgeflow.image.geometry import DPI_RANGE
 from ridgeflow.image.reading import ImageLike
 
 NO_FINGER = "no finger: neither a sheet nor its name gives one"
+OTHER_SCALES = (0.8, 0.89, 1.13, 1.26)
+"""Resolutions that ridge spacing cannot tell from the expected one, as multiples of it."""
+CLEAR_SCORE, MARGIN = 28, 3
+"""Under the first, a search with no given resolution tries the others. One must win by the second."""
+MOST_FOR_RETRIES = 10_000
+"""Prints. In a larger gallery, every query of an unknown finger would take too long."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +63,19 @@ class Search:
     top: int
 
     def of_image(self, image: ImageLike) -> list[Candidate]:
-        template, _ = template_of(pixels_of(image), self.dpi, self.resolutions)
-        return self.store.candidates(template, self.top)
+        pixels = pixels_of(image)
+        template, dpi = template_of(pixels, self.dpi, self.resolutions)
+        found = self.store.candidates(template, self.top)
+        if self.dpi or not found or found[0].score >= CLEAR_SCORE or self.store.loaded > MOST_FOR_RETRIES:
+            return found
+        to_beat = found[0].score + MARGIN
+        for other_dpi in (scale * dpi for scale in OTHER_SCALES):
+            if DPI_RANGE[0] <= other_dpi <= DPI_RANGE[1]:
+                with suppress(Rejected):
+                    other = self.store.candidates(template_of(pixels, other_dpi, [])[0], self.top)
+                    if other and other[0].score > to_beat:
+                        found, to_beat = other, other[0].score
+        return found
 
     def of_files(self, files: list[str]) -> list[Answer]:
         answers = []

@@ -82,6 +82,11 @@ class Store:
             self._current_index(connection)
             return _resolutions(connection)
 
+    @property
+    def loaded(self) -> int:
+        """The number of prints that the last search went through."""
+        return len(self._index.ids) if self._index else 0
+
     def candidates(self, query: "Template", top: int) -> list[Candidate]:
         with reading(self.path) as connection:
             return self._current_index(connection).candidates(query, partial(self._details, connection), top)
