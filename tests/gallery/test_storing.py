@@ -17,6 +17,7 @@ import numpy as np
 import pytest
 
 from ridgeflow import Gallery, InputError
+from ridgeflow.commands.main import main
 from ridgeflow.gallery import database, store
 from ridgeflow.gallery.records import Label, Print
 from ridgeflow.gallery.store import Store
@@ -311,3 +312,9 @@ def test_a_full_disk_loses_nothing_that_was_printed(gallery, save):
     assert acknowledged
     assert list(Gallery("g").fingers()) == acknowledged
     assert is_sound("g")
+
+
+def test_two_spellings_of_a_name_are_one_finger_to_remove(gallery, images, capfd):
+    gallery.enrol(images[0][1], "Zoë")
+    assert main(["remove", str(gallery.path), "Zoë", "Zoe\N{COMBINING DIAERESIS}"]) == 0
+    assert "Fingers: 1, prints: 1" in capfd.readouterr().out
