@@ -4,7 +4,8 @@ python benchmarks/gallery_scale.py build FOLDER [--sizes 1000 10000 100000] [--c
 python benchmarks/gallery_scale.py measure FOLDER [--queries 1000]
 
 Each finger has one enrolled print. The queries are second impressions of the first fingers, so they are the
-same at every size. A print that is refused, as enrolled print or as query, counts as an error.
+same at every size. A print that is refused, as enrolled print or as query, counts as an error. With
+RIDGEFLOW_SHARED set, the real pairs of `gray_224` are also searched for among the generated fingers.
 """
 
 import os
@@ -24,6 +25,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 from PIL import Image
+from shared_data import NIST4_FORMS, nist_prints
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -39,6 +41,7 @@ SEED = 2027
 """Nothing that ridgeflow ships was fitted to these fingers."""
 DPI, CHUNK, TOP, ADDED = 500, 100, 10, 20
 RANKS, PENETRATION = (1, 10, 100), 0.05
+REAL = "gray_224"
 
 
 def generated(preset, fingers, impression=0):
@@ -118,6 +121,25 @@ def changing(path, preset, size, scratch):
     }
 
 
+def real_errors(path, scratch):
+    """On a copy, to which the F prints are added. The S prints are the queries."""
+    gallery, prints = Gallery(shutil.copy(path, scratch)), nist_prints(REAL)
+    pairs = prints[prints.duplicated("finger", keep=False)]
+    first, second = (pairs[pairs["impression"] == letter] for letter in "fs")
+    gallery.enrol_files(first["path"], dpi=NIST4_FORMS[REAL], prefix="real ", join=True)
+    answers = gallery.search_files(second["path"], top=1, dpi=NIST4_FORMS[REAL])
+    missed = np.array(
+        [
+            [one.finger for one in answer.candidates] != [f"real {finger:04}"]
+            for answer, finger in zip(answers, second["finger"], strict=True)
+        ]
+    )
+    return {
+        f"Error at rank 1 on `{REAL}`, %": f"{100 * missed.mean():.1f}",
+        "… on its check people, %": f"{100 * missed[second['check']].mean():.1f}",
+    }
+
+
 def measure(folder, preset, asked):
     paths = {int(path.stem.rpartition("-")[2]): path for path in folder.glob(f"{preset}-*.gallery")}
     if not paths:
@@ -132,7 +154,10 @@ def measure(folder, preset, asked):
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             column |= fresh.submit(searching, path, size, queries, asked).result()
         with TemporaryDirectory(dir=folder) as scratch:
-            columns[f"{size:,}"] = column | changing(path, preset, size, Path(scratch))
+            column |= changing(path, preset, size, Path(scratch))
+            if "RIDGEFLOW_SHARED" in os.environ:
+                column |= real_errors(path, scratch)
+        columns[f"{size:,}"] = column
     rows = [[name, *(one[name] for one in columns.values())] for name in column]
     print(tabulate(rows, ["Fingers", *columns], "github", disable_numparse=True))
     print(
