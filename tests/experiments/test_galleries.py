@@ -4,11 +4,12 @@ import pytest
 import yaml
 
 from ridgeflow.errors import InputError
+from ridgeflow.experiments.galleries import MOST_SPARE
 from ridgeflow.experiments.generated import STAND_INS, generate
 from ridgeflow.experiments.parts import Print
 from ridgeflow.experiments.plan import plan_retrieval
 from ridgeflow.experiments.protocol import splits
-from ridgeflow.experiments.subset import natural_subset
+from ridgeflow.experiments.subset import split_by_quotas
 from ridgeflow.study.launch import workflow_folder
 from ridgeflow.synthesis.prints import class_cycle
 
@@ -75,25 +76,59 @@ def test_an_fvc_folder_as_it_ships(plan, tmp_path):
     made = plan(generated={}, galleries={"FVC2000_DB2": {"images": folder}, "unset": {"images": None}})
     (gallery,) = made.galleries
     assert gallery.fingers == ["1", "2", "10"] and gallery.source.grid.cell == 15
-    assert "7 of the 31 images" in made.notes[0]
+    assert made.notes == [
+        "Retrieval leaves out the fingers of FVC2000_DB2 that lack an impression (1 of 4): 3."
+    ]
+
+
+def test_images_with_other_names_are_noted(plan, tmp_path):
+    folder = touch(tmp_path / "db", [*fvc_names([1, 2, 3], 9), "1_1 (copy).tif"])
+    (note,) = plan(galleries={"fvc2000_db2": {"images": folder}}).notes
+    assert "4 of the 28 images" in note and "1_1 to 1_8" in note
+
+
+@pytest.mark.parametrize("sets", [("Db2_a", "Db2_b"), ("DB1_B", "DB2_A")])
+def test_two_fvc_sets_are_never_taken_for_one(plan, tmp_path, sets):
+    touch(tmp_path / "Dbs" / sets[0], fvc_names([1, 2, 3]))
+    galleries = {"fvc2000_db2": {"images": str(tmp_path / "Dbs")}}
+    assert plan(galleries=galleries).galleries[0].fingers == ["1", "2", "3"]
+    touch(tmp_path / "Dbs" / sets[1], fvc_names([101, 102]))
+    with pytest.raises(InputError, match=f"{sets[0]} and .*{sets[1]}; give the folder of one database"):
+        plan(galleries=galleries)
+
+
+def test_a_folder_is_timed_rather_than_a_generated_gallery_of_its_size(plan, tmp_path):
+    galleries = {"fvc2002_db1": {"images": touch(tmp_path / "db", fvc_names([1, 2, 3]))}}
+    trials = plan(generated={"fvc2000_db2": 3}, galleries=galleries).trials.values()
+    assert {one.gallery.name for one in trials if one.experiment == "timing"} == {"fvc2002_db1"}
 
 
 def test_the_studys_copy_of_nist4_serves(plan, tmp_path):
     folder = nist4_copy(tmp_path / "sd04", ["T"] * 33 + ["TA", "TL", "L"])
-    (gallery,) = plan({"nist4": {"nist4": folder}}, generated={}).galleries
+    made = plan({"nist4": {"nist4": folder}}, generated={})
+    (gallery,) = made.galleries
+    assert "35 of the 36 fingers" in made.notes[0]
     assert len(gallery.fingers) == 35 and {one.finger for one in gallery.spare} == {"0035"}
     assert [one.path[-12:] for one in gallery.prints[:2]] == ["f0001_01.png", "s0001_01.png"]
 
 
 def test_a_copy_of_nist4_with_no_pairs_is_left_out(plan, tmp_path):
     made = plan({"nist4": {"nist4": nist4_copy(tmp_path / "sd04", "LLLL", "f")}})
-    assert len(made.galleries) == 4 and "0 fingers" in made.notes[0]
+    assert len(made.galleries) == 4 and "0 fingers" in made.notes[0] and "sd04" not in made.notes[0]
 
 
-def test_the_natural_subset_of_a_whole_copy():
+def test_either_label_file_gives_a_fingers_class(plan, tmp_path):
+    folder = nist4_copy(tmp_path / "sd04", "LRWA")
+    for name in ("f0002_01.txt", "s0003_01.txt"):
+        next(tmp_path.rglob(name)).unlink()
+    assert len(plan({"nist4": {"nist4": folder}}).galleries[0].fingers) == 4
+
+
+def test_a_whole_copy_gives_the_papers_subset_and_validation_fingers_that_are_not_all_arches():
     classes = {f"{number:04d}": "ATLRW"[number % 5] for number in range(2000)}
-    subset = natural_subset(classes)
+    subset, others = split_by_quotas(list(classes), classes)
     assert len(subset) == 1183 and "0215" in subset and "0220" not in subset
+    assert Counter(map(classes.get, others[:MOST_SPARE])) == {"R": 25, "W": 70, "A": 105}
 
 
 def test_only_what_a_changed_image_touches_gets_a_new_name(plan, tmp_path):

@@ -83,6 +83,10 @@ def test_figures_4_and_5_are_drawn_from_the_ranks(folder):
     assert len(charts) == 3
     curve = charts["retrieval_figure_5_generated_nist4"].figure.axes[0].lines[0]
     np.testing.assert_allclose(curve.get_xydata()[:3], [(1, 5), (2, 1), (3, 1)])
+    legend = charts["retrieval_figure_5_generated_nist4"].figure.axes[0].get_legend().get_texts()
+    assert [text.get_text() for text in legend[:2]] == [
+        "Bayes, 99 dimensions"
+    ] * 2  # all that 100 fingers give
 
 
 def test_a_study_without_retrieval_has_no_section(tmp_path):

@@ -80,6 +80,18 @@ def test_a_rejection_is_an_error_with_a_reason(study, method):
     assert str(study) not in (study / "retrieval" / "ranks.csv").read_text()
 
 
+def test_the_report_names_the_rejected_prints_and_the_cause(study):
+    write_retrieval_report(study)
+    table = pd.read_csv(study / "retrieval" / "tables" / "retrieval_unanswered.csv", dtype=str)
+    reasons = table.set_index("first_prints")["reason"]
+    assert "blank" in reasons["1_1"] and "unreadable" in reasons["2_8"]
+    assert reasons["1_2, 1_3, 1_4, 1_5, 1_6, 1_7, 1_8"] == f"{trials.NOT_ENROLLED}: {reasons['1_1']}"
+
+
+def test_a_late_finger_does_not_draw_the_others_queries_in_a_small_gallery(study):
+    assert missed(load_retrieval(study).queries(gallery="fvc2000_db2", method="appended_99"), 1).mean() < 0.3
+
+
 def test_beta_is_validated_on_enrolled_prints_or_on_other_fingers(study):
     used = {
         (one["gallery"], one["split"]): one["validations"]

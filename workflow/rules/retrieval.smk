@@ -10,6 +10,9 @@ RETRIEVAL = or_exit(plan_retrieval, PLAN.settings)
 RETRIEVAL_RESULTS = [RETRIEVAL.stamp, RETRIEVAL.layout.record, RETRIEVAL.layout.ranks] if RETRIEVAL else []
 
 if RETRIEVAL:
+    if workflow.is_main_process:
+        for note in RETRIEVAL.notes:
+            logger.warning(note)
 
     rule describe_prints:
         output:
@@ -82,7 +85,7 @@ if RETRIEVAL:
             folder=str(LAYOUT.root),
             code=report_digest() + source_digest("ridgeflow.report.retrieval.page"),
         message:
-            "write the retrieval report"
+            "write the retrieval report, {output[0]}"
         script:
             "../../scripts/retrieval_report.py"
 

@@ -1,42 +1,46 @@
 """Turns the `retrieval` settings into galleries, before any job starts."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from textwrap import shorten
 
 from ridgeflow.errors import InputError
+from ridgeflow.experiments.folders import nist4_classes, prints_by_finger
 from ridgeflow.experiments.parts import NIST4, Gallery, Print, Source
-from ridgeflow.experiments.subset import natural_subset
+from ridgeflow.experiments.subset import split_by_quotas
 from ridgeflow.retrieval.paper.grids import GRIDS
 from ridgeflow.study.databases.folders import find_images
-from ridgeflow.study.databases.names import NIST_NAME
-from ridgeflow.study.databases.nist4 import has_nist4_layout, read_nist4
 from ridgeflow.study.settings import Settings
 
-FVC_NAME = re.compile(r"(?P<finger>\d+)_(?P<impression>\d+)")
-NIST_IMPRESSIONS = {"f": 1, "s": 2}
 FEWEST_FINGERS = 3
 MOST_SPARE = 200
 
 
 def open_galleries(settings: Settings, databases: Settings) -> tuple[list[Gallery], list[str]]:
     """The galleries, with any copy of NIST-4 among the study's `databases`, and notes on what is left out."""
-    galleries = [
-        _generated(like, fingers, settings["seed"])
-        for like, fingers in settings["generated"].items()
-        if fingers
+    own = {name: entry for name, entry in settings["galleries"].items() if entry["images"]}
+    borrowed = {
+        name: {"images": entry["nist4"], "like": NIST4, "dpi": entry.get("dpi", Source.dpi)}
+        for name, entry in databases.items()
+        if entry.get("nist4") and name not in own
+    }
+    galleries, notes = [], []
+    for name, entry in (own | borrowed).items():
+        try:
+            gallery, remarks = _from_folder(name, entry)
+        except InputError as error:
+            raise InputError(f"the gallery {name!r}: {error}") from error
+        if len(gallery.fingers) >= FEWEST_FINGERS:
+            galleries.append(gallery)
+            notes += remarks
+        elif name in borrowed:  # a copy with only its F prints still serves the study
+            notes.append(f"Retrieval leaves out {name}: it {_shortage(gallery)}.")
+        else:
+            raise InputError(f"the gallery {name!r}: {entry['images']} {_shortage(gallery)}")
+    galleries += [
+        _generated(like, count, settings["seed"]) for like, count in settings["generated"].items() if count
     ]
-    notes: list[str] = []
-    entries = {name: entry for name, entry in settings["galleries"].items() if entry["images"]}
-    galleries += [_from_folder(name, entry, notes) for name, entry in entries.items()]
-    for name, entry in databases.items():
-        if entry.get("nist4") and name not in entries:
-            borrowed = {"images": entry["nist4"], "like": NIST4, "dpi": entry.get("dpi", Source.dpi)}
-            try:
-                galleries.append(_from_folder(name, borrowed, notes))
-            except InputError as error:  # a copy with only its F prints still serves the study
-                notes.append(f"Retrieval leaves out {error}.")
     if twice := [name for name, count in Counter(one.name.lower() for one in galleries).items() if count > 1]:
         raise InputError(f"two retrieval galleries are named {twice[0]!r}")
     if not galleries:
@@ -56,52 +60,50 @@ def _generated(like: str, fingers: int, seed: int) -> Gallery:
     return Gallery(f"generated_{like}", source, prints(range(fingers), source.impressions), spare)
 
 
-def _from_folder(name: str, entry: Settings, notes: list[str]) -> Gallery:
+def _from_folder(name: str, entry: Settings) -> tuple[Gallery, list[str]]:
+    """The gallery and its notes. These go into the report, and so hold no path."""
+    source, folder = _source(name, entry), Path(entry["images"]).expanduser().resolve()
+    images, wanted = find_images(folder), range(1, source.impressions + 1)
+    found = prints_by_finger(images, source.like)
+    complete = [finger for finger, own in found.items() if own.keys() >= set(wanted)]
+    chosen, others = split_by_quotas(complete, nist4_classes(folder) if source.like == NIST4 else {})
+
+    def prints(fingers: list[str]) -> list[Print]:
+        return [found[finger][impression] for finger in fingers for impression in wanted]
+
+    notes = []
+    if lacking := sorted(found.keys() - complete, key=int):
+        notes.append(
+            f"Retrieval leaves out the fingers of {name} that lack an impression "
+            f"({len(lacking)} of {len(found)}): {shorten(', '.join(lacking), 60)}."
+        )
+    if strays := len(images) - sum(one in wanted for own in found.values() for one in own):
+        notes.append(
+            f"Retrieval leaves out {strays} of the {len(images)} images of {name}: "
+            f"they are not named like {_names(source)}."
+        )
+    if others:
+        notes.append(
+            f"Retrieval searches {len(chosen)} of the {len(complete)} fingers of {name}: "
+            "the first of each class by their label files, up to the paper's number."
+        )
+    return Gallery(name, source, prints(chosen), prints(others[:MOST_SPARE])), notes
+
+
+def _source(name: str, entry: Settings) -> Source:
     like = entry.get("like", name).strip().lower()
     if like not in GRIDS:
-        raise InputError(f"config.retrieval.galleries.{name}: set `like` to one of {', '.join(GRIDS)}")
-    folder = Path(entry["images"]).expanduser().resolve()
-    try:
-        grid = replace(GRIDS[like], cell=entry.get("cell", GRIDS[like].cell))
-        source = Source(like, grid, float(entry.get("dpi", Source.dpi)))
-        images = find_images(folder)
-        fingers = _complete_fingers(images, source)
-        chosen = set(fingers)
-        if like == NIST4 and has_nist4_layout(folder):
-            classes = {row["finger"]: row["class"] for row in read_nist4(folder)["f"]}
-            chosen = natural_subset({finger: classes.get(finger, "") for finger in fingers})
-        if len(chosen) < FEWEST_FINGERS:
-            example = "f0001_01 and s0001_01" if like == NIST4 else "1_1 to 1_8"
-            raise InputError(
-                f"{folder} has {len(chosen)} fingers with all their images, named like {example}; "
-                f"at least {FEWEST_FINGERS} are needed"
-            )
-    except InputError as error:
-        raise InputError(f"the gallery {name!r}: {error}") from error
-    if unused := len(images) - len(fingers) * source.impressions:
-        notes.append(
-            f"Retrieval leaves out {unused} of the {len(images)} images of {name}: they are not among "
-            f"impressions 1 to {source.impressions} of a finger that has them all."
-        )
-    spare = [finger for finger in fingers if finger not in chosen][:MOST_SPARE]
-    prints = [one for finger in fingers if finger in chosen for one in fingers[finger]]
-    return Gallery(name, source, prints, [one for finger in spare for one in fingers[finger]])
+        raise InputError(f"set `like` to one of {', '.join(GRIDS)}")
+    grid = replace(GRIDS[like], cell=entry.get("cell", GRIDS[like].cell))
+    return Source(like, grid, float(entry.get("dpi", Source.dpi)))
 
 
-def _complete_fingers(images: list[Path], source: Source) -> dict[str, list[Print]]:
-    """The fingers that have every impression, in order of number."""
-    found: dict[str, dict[int, Print]] = defaultdict(dict)
-    for image in images:
-        if name := (NIST_NAME if source.like == NIST4 else FVC_NAME).fullmatch(image.stem):
-            impression = NIST_IMPRESSIONS.get(name["impression"].lower()) or int(name["impression"])
-            one = Print(name["finger"], impression, str(image))
-            if (earlier := found[one.finger].setdefault(impression, one)) is not one:
-                raise InputError(
-                    f"{image} and {earlier.path} name one print; give the folder of one database"
-                )
-    wanted = range(1, source.impressions + 1)
-    return {
-        finger: [found[finger][impression] for impression in wanted]
-        for finger in sorted(found, key=int)
-        if found[finger].keys() >= set(wanted)
-    }
+def _names(source: Source) -> str:
+    return "f0001_01 and s0001_01" if source.like == NIST4 else "1_1 to 1_8"
+
+
+def _shortage(gallery: Gallery) -> str:
+    return (
+        f"has {len(gallery.fingers)} fingers with all their images, named like {_names(gallery.source)}; "
+        f"at least {FEWEST_FINGERS} are needed"
+    )

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ridgeflow.errors import InputError
-from ridgeflow.study.layout import Layout
+from ridgeflow.study.layout import Layout, is_record, refuse_existing
 
 FORMAT = "ridgeflow-retrieval"
 
@@ -53,14 +52,9 @@ class RetrievalLayout:
         return self.work / f"{study}.done"
 
     def holds_results(self) -> bool:
-        return self.record.is_file() and FORMAT.encode() in self.record.read_bytes()
+        return is_record(self.record, FORMAT)
 
     def check_ours(self) -> None:
         """Refuse to overwrite what no retrieval study made."""
-        if self.holds_results() or any(self.work.glob("*.done")):
-            return
-        for path in (self.record, self.ranks, self.page, self.tables, self.figures):
-            if path.exists():
-                raise InputError(
-                    f"{path} is not from a study and would be overwritten; choose another output"
-                )
+        if not (self.holds_results() or any(self.work.glob("*.done"))):
+            refuse_existing(self.record, self.ranks, self.page, self.tables, self.figures)

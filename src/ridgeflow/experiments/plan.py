@@ -53,7 +53,7 @@ def plan_retrieval(study: Settings) -> RetrievalPlan | None:
     layout = RetrievalLayout(Path(study["output"]).expanduser())
     layout.check_ours()
     trials = [trial for gallery in galleries for family in FAMILIES for trial in _trials(gallery, family)]
-    # The paper has one timing table; ours is of the first of the largest galleries.
+    # The paper has one timing table; ours is of the first of the largest galleries. Folders come first.
     timed = [trial.gallery for trial in trials if trial.experiment == TIMING]
     largest = max(timed, key=lambda gallery: len(gallery.prints), default=None)
     wanted = {one.label: one for one in trials if one.experiment != TIMING or one.gallery is largest}

@@ -75,17 +75,17 @@ class Layout:
         """Refuse a folder in which a study would overwrite what no study made."""
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"the output {self.root} is not a folder")
-        if self.lock.exists() or (self.record.is_file() and FORMAT.encode() in self.record.read_bytes()):
-            return
-        for path in (
-            *map(self.table, TABLES),
-            self.record,
-            self.all_scores,
-            self.work,
-            self.report_folder,
-            self.report_page,
-        ):
-            if path.exists():
-                raise InputError(
-                    f"{path} is not from a study and would be overwritten; choose another output"
-                )
+        if not (self.lock.exists() or is_record(self.record, FORMAT)):
+            folders = self.all_scores, self.work, self.report_folder
+            refuse_existing(*map(self.table, TABLES), self.record, *folders, self.report_page)
+
+
+def is_record(path: Path, format_name: str) -> bool:
+    """Whether this is a `run.json` of that format, even a damaged one."""
+    return path.is_file() and format_name.encode() in path.read_bytes()
+
+
+def refuse_existing(*outputs: Path) -> None:
+    for path in outputs:
+        if path.exists():
+            raise InputError(f"{path} is not from a study and would be overwritten; choose another output")

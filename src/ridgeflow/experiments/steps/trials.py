@@ -34,20 +34,16 @@ def run_trial(trial: Trial, inputs: Iterable[str | Path], output: str | Path) ->
 
 
 def _outcome(trial: Trial, split: Split, method: str, described: Prints, rejected: Reasons) -> Outcome:
-    own, spare = (
-        {one.finger: described[one.finger] for one in prints if one.finger in described}
-        for prints in (trial.gallery.prints, trial.gallery.spare)
-    )
-    enrolled = only(own, split.enrolled)
+    enrolled = only(_of(trial.gallery.prints, described), split.enrolled)
     queries = [one for one in trial.gallery.prints if one.impression in split.queried]
-    reasons = {one: _reason(one, enrolled, rejected) for one in queries}
+    reasons = {one: _reason(one, split, enrolled, rejected) for one in queries}
     asked = [one for one in queries if not reasons[one]]
     outcome: Outcome = {"prints": len(split.enrolled), "enrolled": len(enrolled)}
     ranks, missing = {}, {}
     if asked:
-        trained = load_family(trial.family).train(method, enrolled, spare)
+        trained = load_family(trial.family).train(method, enrolled, _of(trial.gallery.spare, described))
         outcome |= trained.facts
-        descriptions = [own[one.finger][one.impression] for one in asked]
+        descriptions = [described[one.finger][one.impression] for one in asked]
         if trial.experiment == TIMING:
             outcome["search_seconds"] = _search_seconds(trained, descriptions)
         else:
@@ -57,12 +53,16 @@ def _outcome(trial: Trial, split: Split, method: str, described: Prints, rejecte
     return outcome | {"queries": [] if trial.experiment == TIMING else rows}
 
 
-def _reason(query: Print, enrolled: Prints, rejected: Reasons) -> str:
+def _of(prints: Iterable[Print], described: Prints) -> Prints:
+    return {one.finger: described[one.finger] for one in prints if one.finger in described}
+
+
+def _reason(query: Print, split: Split, enrolled: Prints, rejected: Reasons) -> str:
     """Why the query gets no rank, if so."""
     if (query.finger, query.impression) in rejected:
         return rejected[query.finger, query.impression]
     if query.finger not in enrolled:
-        return NOT_ENROLLED
+        return f"{NOT_ENROLLED}: {rejected[query.finger, split.enrolled[0]]}"
     return TOO_FEW if len(enrolled) < 2 else ""
 
 

@@ -112,7 +112,8 @@ def regularisation_table(results: RetrievalResults) -> Table:
     note = (
         "One eigenvalue of the within-finger scatter, counted from the largest, is added to its diagonal; "
         "the 817th is zero. Beta times the fingers' mean variance is added to each finger's variances. They "
-        "are chosen on held-out enrolled prints or, with one print, on fingers outside the gallery."
+        "are chosen on held-out enrolled prints or, with one print, on fingers outside the gallery. With no "
+        "validation query they keep their defaults."
     )
     data = data.reindex(columns=list(columns))
     return listing("retrieval_regularisation", "Regularisation of Bayes", note, data, columns, labels=3)

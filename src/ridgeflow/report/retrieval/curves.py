@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib import rc_context
-from matplotlib.axes import Axes
 from matplotlib.ticker import FormatStrFormatter
 
+from ridgeflow.arrays import Floats
 from ridgeflow.experiments.protocol import COMPARED
 from ridgeflow.experiments.results import error_curve
 from ridgeflow.report.figures import OURS, STYLE, THEIRS, Chart, frame
@@ -24,6 +24,8 @@ COLOURS = {
     "default": OURS,
 }
 DIMENSIONS = ("bayes_99", "bayes_200", "bayes_816", "default")
+WIDE = ("bayes_table_3", "bayes_200")
+"""Drawn wider and beneath, as the curve of `bayes_99` often lies on them."""
 MOST_PENETRATION = 0.3
 CURVE_POINTS = 150
 
@@ -40,9 +42,14 @@ def method_chart(gallery: GalleryResults) -> Chart:
 
 def dimension_chart(gallery: GalleryResults) -> Chart:
     curves = {"-": {method: gallery.first_print(method) for method in DIMENSIONS}}
-    title = f"Figure 5. Bayes in 99, 200 and 816 dimensions on {gallery.name} (Experiment 4)"
+    # A small gallery has fewer discriminants than were asked for.
+    fitted = [one for one in gallery.results.trials(gallery=gallery.name) if "dimensions" in one]
+    labels = METHODS | {one["method"]: f"Bayes, {one['dimensions']} dimensions" for one in fitted}
+    title = f"Figure 5. Bayes by its number of dimensions on {gallery.name} (Experiment 4)"
     note = f"{gallery.description} The first print is enrolled."
-    return penetration_chart(f"retrieval_figure_5_{gallery.name}", title, note, gallery.fingers, curves)
+    return penetration_chart(
+        f"retrieval_figure_5_{gallery.name}", title, note, gallery.fingers, curves, labels
+    )
 
 
 @rc_context(STYLE)
@@ -52,13 +59,19 @@ def penetration_chart(
     note: str,
     fingers: int,
     curves: Mapping[str, Mapping[str, pd.DataFrame]],
+    labels: Mapping[str, str] = METHODS,
 ) -> Chart:
     """`curves` holds, for each line style, each method's queries. The legend names the solid ones."""
     note = f"{note} Unanswered queries count as errors."
     figure, axes = frame(title, note, height=2.8, left=0.65, right=1.9)
     for style, methods in curves.items():
         for method, queries in methods.items():
-            _draw(axes, queries, fingers, method, style)
+            axes.plot(
+                *_points(queries, fingers),
+                style,
+                label=labels[method] if style == "-" else None,
+                **_look(method),
+            )
     axes.set(xscale="log", xlabel="Penetration (%)", ylabel="Retrieval error (%)", ylim=(0, None))
     low, high = axes.get_xlim()
     axes.set_xticks([tick for tick in (0.01, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30) if low <= tick <= high])
@@ -69,14 +82,12 @@ def penetration_chart(
     return Chart(name, title, figure)
 
 
-def _draw(axes: Axes, queries: pd.DataFrame, fingers: int, method: str, style: str) -> None:
+def _points(queries: pd.DataFrame, fingers: int) -> tuple[Floats, Floats]:
     lengths = np.unique(np.geomspace(1, max(2, MOST_PENETRATION * fingers), CURVE_POINTS).round().astype(int))
-    label = METHODS[method] if style == "-" else None
-    # Table III's curve is wider, as the tuned one often lies on it. No curve hides behind the axis at zero.
-    look: dict[str, Any] = {
-        "color": COLOURS[method],
-        "linewidth": 3 if method == "bayes_table_3" else 1.5,
-        "zorder": 3,
-    }
-    points = 100 * lengths / fingers, 100 * error_curve(queries, lengths)
-    axes.plot(*points, style, label=label, clip_on=False, **look)
+    return 100 * lengths / fingers, 100 * error_curve(queries, lengths)
+
+
+def _look(method: str) -> dict[str, Any]:
+    """No curve hides behind the axis at zero."""
+    width, layer = (3, 3) if method in WIDE else (1.5, 4)
+    return {"color": COLOURS[method], "linewidth": width, "zorder": layer, "clip_on": False}

@@ -1,13 +1,15 @@
-"""The tables of retrieval error: the paper's IV and V, the points of its curves, and later enrolment."""
+"""The tables of retrieval error: the paper's IV and V, its curves' points, later enrolment and rejections."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
 import pandas as pd
 
 from ridgeflow.experiments.protocol import COMPARED, LATE_SHARE, VARIED_DATABASE
+from ridgeflow.experiments.results import RetrievalResults
 from ridgeflow.report.retrieval.galleries import METHODS, GalleryResults
 from ridgeflow.report.retrieval.published import ERRORS, RANKS, REDUCTIONS
-from ridgeflow.report.table import Cell, Table, cells, grouped_header
+from ridgeflow.report.table import Cell, Columns, Table, cells, grouped_header, listing
 
 PENETRATIONS = (0.01, 0.05, 0.1, 0.2)
 PRINTS = (1, 4, 6)
@@ -107,10 +109,27 @@ def enrolment_table(galleries: Sequence[GalleryResults]) -> Table:
     title = "Enrolling fingers without full retraining"
     note = (
         f"The last {LATE_SHARE:.0%} of the fingers are added one by one, or else all are trained together. "
-        f"Four prints are enrolled, or one rolled print, with the regularisation of Table III. "
+        "Four prints are enrolled, or one rolled print, and the regularisation is not tuned. "
         f"The next search also lays the model out anew, which is not timed. {UNANSWERED}"
     )
     return Table("retrieval_enrolment", title, note, header, rows, pd.DataFrame(data), labels=2)
+
+
+def unanswered_table(results: RetrievalResults) -> Table:
+    columns: Columns = {
+        "gallery": ("Gallery", str),
+        "reason": ("Reason", str),
+        "first_prints": ("Finger_impression", str),
+        "queries": ("Queries", str),
+    }
+    unanswered = results.ranks[results.ranks["rank"].isna()]
+    records = []
+    for (gallery, reason), rows in unanswered.groupby(["gallery", "reason"], sort=False):
+        prints = (rows["finger"] + "_" + rows["impression"].astype(str)).unique()
+        records.append((gallery, reason, shorten(", ".join(prints), 50), len(prints)))
+    note = "Each went unanswered by at least one method in one split, and counts as an error there."
+    data = pd.DataFrame(records, columns=list(columns))
+    return listing("retrieval_unanswered", "Queries with no answer", note, data, columns, labels=3)
 
 
 def _published(gallery: GalleryResults, method: str, prints: int, place: int) -> float | None:

@@ -51,6 +51,7 @@ def retrieval_section(folder: Path) -> RetrievalSection | None:
             *(curves.dimension_chart(one) for one in drawn if one.rolled),
             error_tables.penetration_table(galleries),
         ],
+        "Rejections": [error_tables.unanswered_table(results)],
         "The cost of a search": [*cost_tables.cost_tables(results)],
         "Training": [error_tables.enrolment_table(galleries), cost_tables.regularisation_table(results)],
     }
