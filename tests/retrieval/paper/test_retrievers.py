@@ -100,7 +100,7 @@ def test_cells_that_no_print_has_do_no_harm_without_a_ridge():
     for prints in fingers.values():
         for rows in prints:
             rows.reshape(25, 12, 68)[..., :20] = NAN
-    assert Bayes(fingers).distances(queries).argmin(axis=1).tolist() == [0, 1, 2, 3]
+    assert Bayes(fingers, within_rank=817).distances(queries).argmin(axis=1).tolist() == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize("dimensions", [99, None])
@@ -114,6 +114,14 @@ def test_a_late_finger_is_found_and_changes_no_other(dimensions):
     assert model.candidates(queries[19], penetration=0.05) == ["f19"]
     with pytest.raises(InputError, match="already"):
         model.enrol("f19", late)
+
+
+def test_a_late_finger_does_not_draw_the_queries_of_a_small_gallery():
+    fingers, queries = make_fingers(5, prints=4)
+    late = fingers.pop("f4")
+    model = Bayes(fingers)
+    model.enrol("f4", late)
+    assert model.distances(queries).argmin(axis=1).tolist() == [0, 1, 2, 3, 4]
 
 
 def test_with_no_projection_appending_is_retraining_at_the_same_h2():

@@ -68,14 +68,11 @@ def _validations(enrolled: Prints, spare: Prints) -> Iterator[Validation]:
 
 
 def _timed_enrolment(fingers: Fingers, dimensions: int | None, late: int) -> Trained:
-    """Train on all but the last `late` fingers, then add those one by one. Nothing is tuned.
-
-    Table III's h_w² is next to nothing in a small gallery, where one late finger would then draw every query.
-    """
+    """Train on all but the last `late` fingers, then add those one by one. Nothing is tuned."""
     names = list(fingers)
     early = len(names) - late
     start = process_time()
-    model = Bayes({name: fingers[name] for name in names[:early]}, dimensions, within_rank=WITHIN_RANKS[0])
+    model = Bayes({name: fingers[name] for name in names[:early]}, dimensions)
     trained = process_time()
     for name in names[early:]:
         model.enrol(name, fingers[name])

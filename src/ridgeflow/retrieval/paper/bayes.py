@@ -9,20 +9,21 @@ import numpy as np
 
 from ridgeflow.arrays import Floats
 from ridgeflow.errors import InputError
-from ridgeflow.retrieval.paper.fisher import discriminants, published_within_rank
+from ridgeflow.retrieval.paper.fisher import discriminants
 from ridgeflow.retrieval.paper.imputation import centred_queries, imputed, overall_mean
 from ridgeflow.retrieval.paper.quadratic import Expanded, Factored, Gaussian, quadratic_form
 from ridgeflow.retrieval.paper.retriever import Fingers, Retriever, as_rows, stacked
 
 USUAL_DIMENSIONS = 99
 USUAL_BETA = 0.1
+USUAL_WITHIN_RANK = 20
+"""Table III's h_w² is next to nothing in a small gallery, where one late finger would draw every query."""
 
 
 class Bayes(Retriever):
     """Keeps `dimensions` discriminants, or one fewer than there are fingers; None skips the projection.
 
-    h² is `beta` times the fingers' mean variance. h_w² is the `within_rank`-th eigenvalue of S_W, by default
-    the one that the paper takes for this many prints a finger.
+    h² is `beta` times the fingers' mean variance. h_w² is the `within_rank`-th eigenvalue of S_W.
     """
 
     def __init__(
@@ -30,7 +31,7 @@ class Bayes(Retriever):
         fingers: Fingers,
         dimensions: int | None = USUAL_DIMENSIONS,
         beta: float = USUAL_BETA,
-        within_rank: int | None = None,
+        within_rank: int = USUAL_WITHIN_RANK,
     ) -> None:
         for name, value in (("dimensions", dimensions), ("within_rank", within_rank)):
             if value is not None and not (isinstance(value, int) and value > 0):
@@ -43,8 +44,7 @@ class Bayes(Retriever):
         if dimensions is not None:
             if len(rows) < 2:
                 raise InputError("discriminants need two fingers or more; dimensions=None needs only one")
-            rank = within_rank or published_within_rank(sum(map(len, fingers.values())) / len(fingers))
-            self.axes = np.ascontiguousarray(discriminants(complete, dimensions, rank), np.float32)
+            self.axes = np.ascontiguousarray(discriminants(complete, dimensions, within_rank), np.float32)
         self.gaussians = [Gaussian.fit(self._projected(one)) for one in complete]
         self.fingers = list(rows)
         self._variance = np.mean([one.variances.sum() / len(one.mean) for one in self.gaussians]) or 1.0

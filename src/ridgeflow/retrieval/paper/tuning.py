@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ridgeflow.arrays import Floats, Integers
-from ridgeflow.retrieval.paper.bayes import USUAL_BETA, Bayes
+from ridgeflow.retrieval.paper.bayes import USUAL_BETA, USUAL_WITHIN_RANK, Bayes
 from ridgeflow.retrieval.paper.retriever import Fingers
 
 # Both are in order of preference. The first rank is the best on real pairs of rolled prints.
-WITHIN_RANKS = (20, 1, 200, 600)
+WITHIN_RANKS = (USUAL_WITHIN_RANK, 1, 200, 600)
 BETAS = sorted((10 ** (step / 2) for step in range(-5, 3)), key=lambda beta: abs(np.log(beta / USUAL_BETA)))
 
 
