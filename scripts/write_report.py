@@ -7,4 +7,4 @@ from ridgeflow.study.run import load_run
 
 sys.stderr = open(snakemake.log[0], "w")
 
-write_report(load_run(snakemake.params.folder))
+write_report(load_run(snakemake.params.folder), snakemake.params.has_retrieval)

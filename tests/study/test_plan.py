@@ -153,6 +153,10 @@ def test_numbers_may_be_given_as_text(plan):
     assert text.stamp == plan({"dpi": 400}, classifier_settings={"svm_rbf": {"gamma": 0.001}}).stamp
 
 
+def test_a_generated_gallerys_size_may_be_given_as_text(plan):
+    assert plan(retrieval={"generated": {"nist4": "50"}}).settings["retrieval"]["generated"] == {"nist4": 50}
+
+
 def test_delta_belongs_to_the_database(plan, images):
     write_stripes(images / "p00.bmp", width=300)
     assert plan({"dpi": 250}).databases["toys"].shards[0].scale.delta == 128 / 512

@@ -147,3 +147,25 @@ def is_working(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_retrieval_takes_a_relative_folder_and_leaves_the_report_with_its_key(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    write_nist4_layout(Path("cards"), 4)
+    config = {
+        "databases": {"made": {"preset": "hqnopert", "fingers": 20}},
+        "extractors": "karu",
+        "folds": 2,
+        "detector_prints": 0,
+    }
+
+    def study(status=0, **settings):
+        Path("study.json").write_text(json.dumps(config | settings))
+        assert main(["study", "--config", "study.json", "--output", "out"]) == status
+        return list(Path("out/report/tables").glob("retrieval_*"))
+
+    galleries = {"nist4": {"images": "cards"}}
+    study(2, retrieval={"generated": {}, "galeries": galleries})
+    assert "the workflow failed" not in capfd.readouterr().err
+    assert study(retrieval={"generated": {}, "galleries": galleries})
+    assert not study()

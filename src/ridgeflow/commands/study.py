@@ -84,6 +84,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--until", choices=TARGETS, default="all", help="stop after this step")
 
 
+def _retrieval_notes(settings: dict[str, Any]) -> list[str]:
+    """The workflow plans retrieval too; this is to fail early and plainly."""
+    if "retrieval" not in settings:
+        return []
+    from ridgeflow.experiments.plan import plan_retrieval
+
+    return plan.notes if (plan := plan_retrieval(settings)) else []
+
+
 def run(arguments: Namespace) -> None:
     from ridgeflow.study.display import results_text
     from ridgeflow.study.failures import failures_text, recorded_failures_text
@@ -100,7 +109,7 @@ def run(arguments: Namespace) -> None:
     if arguments.export and not any(one.trained or one.extractor.origin for one in plan.methods.values()):
         raise InputError(f"there is nothing to export: {', '.join(plan.methods)} give verdicts, not features")
     show = partial(print, file=sys.stderr, flush=True)
-    for fault in plan.faults:
+    for fault in plan.faults + _retrieval_notes(plan.settings):
         show(fault)
     launch(plan, arguments.cores, arguments.until, show, arguments.profile)
     if arguments.until in ("summary", "all"):

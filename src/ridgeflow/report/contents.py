@@ -54,14 +54,15 @@ class Contents:
         return {one["name"]: one["origin"] for one in methods if one.get("origin")}
 
 
-def gather(run: Run) -> Contents:
+def gather(run: Run, with_retrieval: bool = True) -> Contents:
     databases = [Results(run, name) for name in run.databases]
     overall: dict[str, list[Part]] = {
         "ensembles": [_with_scoring(table, run) for table in survey_tables.ensemble_tables(databases)],
         "time": [run_tables.step_table(run), figures.time_chart(run.table("timings"))],
     }
     sections = {one.name: _parts(one) for one in databases}
-    return Contents(run, databases, conclude(databases), overall, sections, retrieval_section(run.folder))
+    retrieval = retrieval_section(run.folder) if with_retrieval else None
+    return Contents(run, databases, conclude(databases), overall, sections, retrieval)
 
 
 def _parts(results: Results) -> dict[str, list[Part]]:

@@ -21,9 +21,9 @@ from ridgeflow.study.run import Run
 from ridgeflow.study.tables import write_table
 
 
-def write_report(run: Run) -> Path:
+def write_report(run: Run, with_retrieval: bool = True) -> Path:
     """Write `report.html` and `report/` in the run's folder, from its stored results. Returns the page."""
-    paths, contents = ReportPaths(run.folder), gather(run)
+    paths, contents = ReportPaths(run.folder), gather(run, with_retrieval)
     write_files(contents.parts, paths.tables, paths.figures)
     write_table(paths.tables / "conclusions.csv", conclusion_sheet(contents.conclusions))
     write_text(paths.page_without_prints, render(contents, paths.figures, gallery=None))

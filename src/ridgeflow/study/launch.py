@@ -90,14 +90,22 @@ def _profile(name: str) -> str:
 
 def _portable(plan: Plan) -> dict:
     """The settings for a workflow that runs in the output folder."""
-    databases = {
+    settings = plan.settings
+    if galleries := settings.get("retrieval", {}).get("galleries"):
+        settings = settings | {
+            "retrieval": settings["retrieval"] | {"galleries": _with_full_paths(galleries)}
+        }
+    return settings | {"output": ".", "databases": _with_full_paths(settings["databases"])}
+
+
+def _with_full_paths(entries: dict) -> dict:
+    return {
         name: {
             setting: str(Path(value).expanduser().resolve()) if setting in PATH_SETTINGS and value else value
             for setting, value in entry.items()
         }
-        for name, entry in plan.settings["databases"].items()
+        for name, entry in entries.items()
     }
-    return plan.settings | {"output": ".", "databases": databases}
 
 
 def _follow(command: list[str], folder: Path, show: Callable[[str], None]) -> tuple[int, str]:

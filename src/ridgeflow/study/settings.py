@@ -107,7 +107,9 @@ def schema() -> dict[str, Any]:
 def _typed(name: str, value: Any) -> Any:
     """Reads values that arrive as text: nested ones of `--config`, and 1e-3 or Python's None in YAML."""
     if isinstance(value, Mapping) and name != "subsets":
-        return {inner: _typed(inner, part) for inner, part in value.items()}
+        # Under retrieval's `generated`, `nist4` is a number of fingers and no folder.
+        names = {"nist4": "fingers"} if name == "generated" else {}
+        return {inner: _typed(names.get(inner) or inner, part) for inner, part in value.items()}
     if isinstance(value, list) and name not in _TEXT_SETTINGS:
         return [_typed(name, part) for part in value]
     if isinstance(value, str) and name not in _TEXT_SETTINGS:
