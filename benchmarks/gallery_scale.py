@@ -81,6 +81,8 @@ def timed(work, *arguments):
 def searching(path, size, queries, asked):
     """Runs in a new process, so that opening starts from nothing and the memory is this gallery's."""
     threadpool_limits(1)
+    with path.open("rb") as file, Path(os.devnull).open("wb") as nowhere:
+        shutil.copyfileobj(file, nowhere)  # The figures are for a file in the system's cache.
     store = Store(path)
     opening = timed(store.load)
     store.candidates(queries[0].template, TOP)  # Loads the machine code.
