@@ -39,7 +39,7 @@ from ridgeflow.synthesis.prints import synthesize
 
 SEED = 2027
 """Nothing that ridgeflow ships was fitted to these fingers."""
-DPI, CHUNK, TOP, ADDED = 500, 100, 10, 20
+DPI, CHUNK, TOP, ADDED, UNCACHED = 500, 100, 10, 20, 40
 RANKS, PENETRATION = (1, 10, 100), 0.05
 REAL = "gray_224"
 
@@ -82,7 +82,7 @@ def searching(path, size, queries, asked):
     """Runs in a new process, so that opening starts from nothing and the memory is this gallery's."""
     threadpool_limits(1)
     with path.open("rb") as file, Path(os.devnull).open("wb") as nowhere:
-        shutil.copyfileobj(file, nowhere)  # The figures are for a file in the system's cache.
+        shutil.copyfileobj(file, nowhere)  # Into the system's cache.
     store = Store(path)
     opening = timed(store.load)
     store.candidates(queries[0].template, TOP)  # Loads the machine code.
@@ -100,6 +100,20 @@ def searching(path, size, queries, asked):
         "Query, 99th percentile ms": f"{1000 * np.percentile(seconds, 99):.1f}",
         "Peak memory, MB": f"{int(peak) * 1024 / 1e6:.0f}",
     } | {f"Error at {name}, %": f"{100 * (1 - count / asked):.1f}" for name, count in found.items()}
+
+
+def uncached(path, queries):
+    """With none of the file in the system's cache."""
+    Store(path).candidates(queries[-1].template, TOP)  # Loads the machine code.
+    with path.open("rb") as file:
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    store = Store(path)
+    opening = timed(store.load)
+    seconds = [timed(store.candidates, query.template, TOP) for query in queries[:UNCACHED]]
+    return {
+        "Opening from the disk, s": f"{opening:.2f}",
+        f"… and the first {UNCACHED} queries, median ms": f"{1000 * np.median(seconds):.1f}",
+    }
 
 
 def changing(path, preset, size, scratch):
@@ -155,6 +169,7 @@ def measure(folder, preset, asked):
         }
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             column |= fresh.submit(searching, path, size, queries, asked).result()
+        column |= uncached(path, queries)
         with TemporaryDirectory(dir=folder) as scratch:
             column |= changing(path, preset, size, Path(scratch))
             if "RIDGEFLOW_SHARED" in os.environ:
