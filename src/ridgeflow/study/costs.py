@@ -68,7 +68,7 @@ def generating(recipe: Recipe) -> Cost:
 
 def folding(database: Database) -> Cost:
     prints = database.size
-    return Cost(2e-4 * prints, PROCESS_MB + 2e-3 * prints)
+    return Cost(5e-4 * prints, PROCESS_MB + 3e-3 * prints)
 
 
 def extracting(plan: Plan, shard: Shard) -> Cost:
