@@ -129,9 +129,8 @@ def _least_costs(codes: Array, batches: Array, prints: int) -> Floats:
 @kernel
 def point_cost(direction: Any, frequency: Any, other_direction: Any, other_frequency: Any) -> Any:
     """From 0 to `WORST`, for two cells' bytes."""
-    return _apart(other_direction, direction, DIRECTION_CAP) + _apart(
-        other_frequency, frequency, FREQUENCY_CAP
-    )
+    cost = _apart(other_direction, direction, DIRECTION_CAP)
+    return cost + _apart(other_frequency, frequency, FREQUENCY_CAP)
 
 
 @kernel
