@@ -17,7 +17,7 @@ from ridgeflow.classification.priors import Priors, class_shares, reweighted
 from ridgeflow.classification.screening import FRAGMENT
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.image.arguments import checked_number, path_of
-from ridgeflow.image.geometry import checked_dpi
+from ridgeflow.image.geometry import optional_dpi
 from ridgeflow.image.reading import ImageLike
 from ridgeflow.stages.points import Point
 
@@ -84,7 +84,7 @@ def make_judge(
     priors: Priors | None = None,
     max_error: float | None = None,
 ) -> Judge:
-    dpi = None if dpi is None else checked_dpi(dpi)
+    dpi = optional_dpi(dpi)
     if max_error is not None:
         max_error = checked_number("the tolerated error (0.05 is 5%)", max_error, (0, 1))
     shares = None if priors is None else class_shares(priors)

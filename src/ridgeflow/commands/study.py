@@ -10,6 +10,7 @@ from ridgeflow.commands.options import usable_cores
 from ridgeflow.commands.plugins import add_plugins
 from ridgeflow.commands.study_config import DEFAULT_OUTPUT, GENERATED_FINGERS, GENERATED_PRESET, study_config
 from ridgeflow.errors import InputError
+from ridgeflow.image.arguments import checked_count
 
 TARGETS = ("prints", "features", "predictions", "summary", "all")
 SWITCH: dict[str, Any] = {"action": "store_true", "default": None}
@@ -100,8 +101,7 @@ def run(arguments: Namespace) -> None:
     from ridgeflow.study.locking import lock
     from ridgeflow.study.plan import make_plan
 
-    if arguments.cores < 1:
-        raise InputError(f"--cores must be at least 1, not {arguments.cores}")
+    checked_count("--cores", arguments.cores)
     if arguments.export and arguments.until == "prints":
         raise InputError("--export needs the features, so it cannot go with --until prints")
     plan = make_plan(study_config(arguments))

@@ -14,7 +14,7 @@ from ridgeflow.gallery.records import REJECTED, Answer, Candidate, Label, Listed
 from ridgeflow.gallery.resolution import check_batch
 from ridgeflow.gallery.store import Store
 from ridgeflow.image.arguments import checked_count, checked_path, path_of, wrong
-from ridgeflow.image.geometry import checked_dpi
+from ridgeflow.image.geometry import optional_dpi
 from ridgeflow.image.reading import ImageLike
 
 Paths = str | Path | Iterable[str | Path]
@@ -37,7 +37,7 @@ class Gallery:
 
     def enrol(self, image: ImageLike, finger: str | int, dpi: float | None = None) -> str:
         """Stores one print, and returns "enrolled", "present" or "updated". A bad image raises `Rejected`."""
-        enrolment = Enrolment(self._store, _optional(dpi), self._store.resolutions(), {})
+        enrolment = Enrolment(self._store, optional_dpi(dpi), self._store.resolutions(), {})
         label = Label(finger_name(finger))
         [outcome] = self._stored([enrolment.of_image(image, path_of(image) or "", label)])
         if outcome.status == REJECTED:
@@ -57,7 +57,7 @@ class Gallery:
         on_stored: Callable[[list[Outcome]], None] | None = None,
     ) -> list[Outcome]:
         """As `ridgeflow enrol`. `on_stored` is given each few images' outcomes as soon as they are safe."""
-        dpi, cores = _optional(dpi), checked_count("cores", cores)
+        dpi, cores = optional_dpi(dpi), checked_count("cores", cores)
         sheet = None if labels is None else Path(checked_path("labels", labels))
         if not isinstance(prefix, str):
             raise wrong("prefix", "text", prefix)
@@ -79,14 +79,14 @@ class Gallery:
 
     def search(self, image: ImageLike, top: int = 10, dpi: float | None = None) -> list[Candidate]:
         """The `top` fingers most like this print, best first. A bad image raises `Rejected`."""
-        dpi, top = _optional(dpi), checked_count("top", top)
+        dpi, top = optional_dpi(dpi), checked_count("top", top)
         return Search(self._store, dpi, self._store.load() if dpi is None else [], top).of_image(image)
 
     def search_files(
         self, paths: Paths, top: int = 10, dpi: float | None = None, *, cores: int = 1
     ) -> Iterator[Answer]:
         """As `ridgeflow search`: an answer for each image, in order and as it is ready."""
-        dpi, top, cores = _optional(dpi), checked_count("top", top), checked_count("cores", cores)
+        dpi, top, cores = optional_dpi(dpi), checked_count("top", top), checked_count("cores", cores)
         search = Search(self._store, dpi, self._store.load(), top)  # Loaded once, for all the processes.
         files, _ = _files_and_folders(paths)
         if dpi is None:
@@ -109,10 +109,6 @@ class Gallery:
     def _stored(self, results: Sequence[Print | Outcome]) -> list[Outcome]:
         added = iter(self._store.add([one for one in results if isinstance(one, Print)]))
         return [next(added) if isinstance(one, Print) else one for one in results]
-
-
-def _optional(dpi: float | None) -> float | None:
-    return None if dpi is None else checked_dpi(dpi)
 
 
 def _files_and_folders(paths: Paths) -> tuple[list[str], list[Path]]:

@@ -20,6 +20,10 @@ def checked_dpi(dpi: object) -> float:
     return checked_number("dpi", dpi, DPI_RANGE)
 
 
+def optional_dpi(dpi: object) -> float | None:
+    return None if dpi is None else checked_dpi(dpi)
+
+
 def to_standard_dpi(image: Gray, dpi: float) -> Gray:
     dpi = checked_dpi(dpi)
     height, width = (round(side * STANDARD_DPI / dpi) for side in image.shape)
