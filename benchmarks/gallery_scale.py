@@ -31,6 +31,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ridgeflow import Gallery, Rejected
+from ridgeflow.capture.resolution import Capture
 from ridgeflow.files import atomic
 from ridgeflow.gallery.intake import digest_of, template_of
 from ridgeflow.gallery.records import Label, Print
@@ -49,7 +50,7 @@ def generated(preset, fingers, impression=0):
     for finger in fingers:
         pixels = synthesize(preset, finger, impression, SEED).image
         with suppress(Rejected):
-            template, _ = template_of(pixels, DPI, [])
+            template = template_of(Capture(pixels), DPI)
             prints.append(Print("", Label(str(finger)), digest_of(pixels), DPI, template))
     return prints
 

@@ -4,25 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
-  - charset-normalizer
-  - jinja2
-  - jsonschema
-  - matplotlib-base
-  - numba
-  - numpy>=2.2
-  - openpyxl
-  - pandas
-  - pillow
+  - python=3.15
   - pip
-  - platformdirs
-  - pyyaml
-  - scikit-image
-  - scikit-learn
-  - scipy
-  - tabulate
-  - threadpoolctl
-  - tqdm
   - pip:
-      # This checkout, with Snakemake and its other dependencies from PyPI.
+      # This checkout. Its libraries come from PyPI, within the bounds that pyproject.toml sets.
       - --editable ..

@@ -9,5 +9,5 @@ from ridgeflow.study.storage import still_needed
 sys.stderr = open(snakemake.log[0], "w")
 
 shard = snakemake.params.shard
-images = shard.images or [row["path"] for row in generated_rows(snakemake.input)]
+images = shard.images or [row["path"] for row in generated_rows(snakemake.input.listings)]
 extract_shard(images, shard.scale, still_needed(snakemake.output, snakemake.params.chosen.extractors))

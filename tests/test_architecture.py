@@ -8,6 +8,7 @@ from ridgeflow.sources import PACKAGE
 MAY_IMPORT = {
     "image": set(),
     "stages": {"image"},
+    "capture": {"image", "stages"},
     "extractors": {"image", "stages", "ridgenet"},
     "ridgenet": {"image", "stages", "synthesis"},
     "synthesis": {"image", "stages"},
@@ -15,12 +16,22 @@ MAY_IMPORT = {
     "classifiers": {"learning"},
     "plugins": {"extractors"},
     "contract": {"image", "stages", "extractors", "learning", "synthesis", "plugins"},
-    "study": {"image", "stages", "ridgenet", "extractors", "synthesis", "learning", "classifiers", "plugins"},
-    "classification": {"image", "stages", "ridgenet", "learning", "plugins", "study"},
+    "study": {
+        "image",
+        "capture",
+        "stages",
+        "ridgenet",
+        "extractors",
+        "synthesis",
+        "learning",
+        "classifiers",
+        "plugins",
+    },
+    "classification": {"image", "capture", "stages", "ridgenet", "learning", "plugins", "study"},
     "retrieval": {"image", "stages", "extractors", "learning"},
-    "experiments": {"image", "stages", "extractors", "synthesis", "retrieval", "study"},
-    "gallery": {"image", "stages", "retrieval", "study", "classification"},
-    "report": {"image", "stages", "plugins", "study", "experiments"},
+    "experiments": {"image", "capture", "stages", "extractors", "synthesis", "retrieval", "study"},
+    "gallery": {"image", "capture", "stages", "retrieval", "study", "classification"},
+    "report": {"image", "capture", "stages", "plugins", "study", "experiments"},
 }
 FOLDERS = {path.parent.name for path in PACKAGE.glob("*/__init__.py")}
 

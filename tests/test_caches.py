@@ -1,9 +1,11 @@
+import errno
 import os
 import tempfile
 
 import pytest
 
 from ridgeflow import caches
+from ridgeflow.compiled import kernel
 
 
 @pytest.fixture
@@ -30,3 +32,11 @@ def test_a_folder_that_others_could_fill_is_not_used(kind, homeless, tmp_path):
     chosen = caches.cache_home.__wrapped__()
     assert chosen != homeless
     assert chosen.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_disk_that_fills_up_stops_no_kernel(monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("numba.core.caching.IndexDataCacheFile.save", fail)
+    assert kernel(lambda number: number + 1)(1) == 2

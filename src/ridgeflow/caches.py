@@ -11,12 +11,16 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from ridgeflow.files import try_writing
+
 OWNER_ONLY = 0o700
+ROOM_NEEDED = 20_000_000
+"""Bytes: about what the machine code of every method takes."""
 
 
 @cache
 def cache_home() -> Path:
-    """The user's cache folder or, if that cannot be written, a private one among the temporary files."""
+    """The user's cache folder or, if that is read-only or full, a private one among the temporary files."""
     with suppress(RuntimeError):  # A user without a home at all.
         if (home := user_cache_path()).is_absolute() and is_writable(home / "ridgeflow"):
             return home
@@ -34,7 +38,10 @@ def cache_home() -> Path:
 
 
 def is_writable(folder: Path) -> bool:
-    """Makes the folder if need be."""
-    with suppress(OSError):
+    """Whether the folder, which is made if need be, has room."""
+    try:
         folder.mkdir(parents=True, exist_ok=True)
-    return os.access(folder, os.W_OK | os.X_OK)
+        try_writing(folder)
+        return shutil.disk_usage(folder).free >= ROOM_NEEDED
+    except OSError:
+        return False

@@ -3,11 +3,13 @@
 import os
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.core.codegen import get_host_cpu_features
 
 from ridgeflow.caches import cache_home, is_writable
@@ -17,15 +19,26 @@ from ridgeflow.sources import source_digest
 FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 
+class _OptionalCache(FunctionCache):
+    """What `cache=True` sets up, except that a disk which fills up costs only the next run's compiling."""
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
+
+
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile `function` on first call, and keep the machine code until its source or a callee's changes."""
     # numba watches only the function's own file, and reads this setting when the function is wrapped.
     config: Any = numba.config
     default, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(function.__module__)
+    compiled: Any = numba.njit(function, nogil=True, error_model="numpy", fastmath=FAST_MATH)
     try:
-        return numba.njit(function, cache=True, nogil=True, error_model="numpy", fastmath=FAST_MATH)
+        with suppress(RuntimeError):  # numba found no folder that it could write to
+            compiled._cache = _OptionalCache(function)
     finally:
         config.CACHE_DIR = default
+    return compiled
 
 
 @cache

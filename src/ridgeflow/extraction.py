@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from ridgeflow.arrays import Floats
+from ridgeflow.capture.resolution import Capture, Resolution
 from ridgeflow.catalogue import load_method, name_of
 from ridgeflow.errors import Rejected
 from ridgeflow.image.arguments import checked_number, wrong
-from ridgeflow.image.geometry import STANDARD_DPI, checked_dpi, to_standard_dpi
-from ridgeflow.image.reading import ImageLike, read_image
+from ridgeflow.image.geometry import to_standard_dpi
+from ridgeflow.image.reading import ImageLike
+from ridgeflow.image.unread import unread_in
 from ridgeflow.promises import CheckedFeatures
 from ridgeflow.stages.fingerprint import Fingerprint, default_delta
 from ridgeflow.stages.gradient import structure_tensor
@@ -31,15 +33,16 @@ np.empty(30 << 20, np.uint8)
 
 def load_fingerprint(
     image: ImageLike,
-    dpi: float = STANDARD_DPI,
+    dpi: float | Resolution | None = None,
     delta: float | None = None,
     period: float | None = None,
 ) -> Fingerprint:
     """Bring an image to 500 dpi. Raises `Rejected` if it is unreadable, blank or of unusable size."""
-    dpi = checked_dpi(dpi)
+    resolution = Resolution.of_argument(dpi)
     delta = None if delta is None else checked_number("delta", delta, DELTA_RANGE)
     period = None if period is None else checked_number("period", period, PERIOD_RANGE)
-    pixels = to_standard_dpi(read_image(image), dpi)
+    capture = Capture(image)
+    pixels = to_standard_dpi(capture.pixels, resolution.of(capture))
     fingerprint = Fingerprint(pixels, delta or default_delta(pixels.shape[1]), period)
     vectors, energy = (part.values for part in structure_tensor(fingerprint, RIDGE_BLOCK))
     ridged = (np.abs(vectors) > MIN_COHERENCE * energy) & (energy > MIN_MEAN_SQUARED_SOBEL * RIDGE_BLOCK**2)
@@ -51,26 +54,27 @@ def load_fingerprint(
 def extract(
     image: ImageLike,
     method: str | Path,
-    dpi: float = STANDARD_DPI,
+    dpi: float | None = None,
     delta: float | None = None,
     period: float | None = None,
     **settings: Any,
 ) -> Floats:
     """One print's features by the named extractor, or `Rejected` with the reason.
 
-    `method` may also be a plugin's file.
+    `method` may also be a plugin's file. `dpi` is by default the one that the file states, or else 500.
     `delta` is the survey's δ (by default the width at 500 dpi over 512, at most 1), `period` the pixels
     between ridges at 500 dpi (measured by default), and `settings` are the extractor's own. Methods with
     fixed rules give 1 for their class and 0 for the others, in the order A, T, L, R, W.
     """
     extractor = _extractor(method, settings)
+    unread_in(image).warn()
     return CheckedFeatures(extractor)(load_fingerprint(image, dpi, delta, period))
 
 
 def inspect(
     image: ImageLike,
     method: str | Path,
-    dpi: float = STANDARD_DPI,
+    dpi: float | Resolution | None = None,
     delta: float | None = None,
     period: float | None = None,
     **settings: Any,

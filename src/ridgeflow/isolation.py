@@ -1,20 +1,22 @@
 """Runs a method's code in a process of its own, so that not even a segmentation fault ends the caller."""
 
+import ctypes
 import faulthandler
 import gc
 import mmap
+import os
 import signal
 import sys
 import time
 import traceback
 from collections.abc import Callable
-from multiprocessing import active_children, get_context
+from multiprocessing import active_children, get_context, parent_process
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar, cast
+from threading import Thread
+from typing import Any, cast
 
 from ridgeflow.errors import BrokenMethod
 
-Result = TypeVar("Result")
 Announce = Callable[[str], None]
 """Says what is being worked on, such as "on a.png", for the message if the process dies."""
 KILLED = "Killed"
@@ -22,6 +24,8 @@ PLACE_BYTES = 1024
 LONGEST_MESSAGE = 600
 STILL_RUNNING = "still running"
 FIRST_REMINDER_SECONDS = 60.0
+SET_PARENT_DEATH_SIGNAL = 1
+"""Linux's PR_SET_PDEATHSIG."""
 
 
 class Crash(Exception):
@@ -37,7 +41,9 @@ class Crash(Exception):
         return self.detail if self.kind == BrokenMethod.__name__ else str(self)
 
 
-def isolated(work: Callable[[Announce], Result], with_traceback: bool = True, name: str = "") -> Result:
+def isolated[Result](
+    work: Callable[[Announce], Result], with_traceback: bool = True, name: str = ""
+) -> Result:
     """`work`'s result, or `Crash`. The process is forked, so it starts with all that this one has loaded.
 
     No limit could tell a hang from slow work, so work with a `name` is only named each time its age doubles.
@@ -69,6 +75,23 @@ def isolated(work: Callable[[Announce], Result], with_traceback: bool = True, na
     return cast(Result, result)
 
 
+def die_with_parent() -> None:
+    """Make this worker end when the process that started it does, even if that one is killed."""
+    if not (parent := parent_process()):
+        return
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    if sys.platform == "linux":  # The system's signal also stops C code that never lets another thread run.
+        ctypes.CDLL(None).prctl(SET_PARENT_DEATH_SIGNAL, signal.SIGKILL.value)
+        if os.getppid() != parent.pid:
+            os._exit(1)
+    else:
+        Thread(target=watch, daemon=True).start()
+
+
 def _placed(text: str, place: mmap.mmap) -> str:
     where = place[:].rstrip(b"\0").decode(errors="replace")
     return f"{text} ({where})".strip() if where else text
@@ -80,6 +103,7 @@ def _serve(
     def announce(text: str) -> None:
         place[:] = text.encode(errors="replace")[:PLACE_BYTES].ljust(PLACE_BYTES, b"\0")
 
+    die_with_parent()
     gc.freeze()  # collections would touch, and so copy, every object that the parent has imported
     sys.stdout = sys.stderr  # what a method prints belongs in the job's log, and not among the results
     if with_traceback:

@@ -11,16 +11,16 @@ from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from ridgeflow.arrays import Array, Floats, Mask
+from ridgeflow.capture.resolution import Resolution, sample_of
 from ridgeflow.catalogue import load_method, name_of
 from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.extraction import load_fingerprint
-from ridgeflow.image.geometry import STANDARD_DPI
+from ridgeflow.image.unread import unread_in
 from ridgeflow.plugins.building import build_extractor
 from ridgeflow.promises import CheckedFeatures
 
 POLICIES = ("raise", "nan")
-WIDTH_SAMPLE = 25
 
 Print = str | Path | Array
 
@@ -29,8 +29,9 @@ class FeatureExtractor(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     """Takes a sequence of image files or arrays, and gives float32 features [print, column].
 
     `method` is an extractor's name, a plugin's file, or a function or `Extractor` of yours. Other keywords
-    are its settings, and count as parameters. `fit` learns the method's fold stage, such as PCA, and δ if
-    `delta` is None. A print that the method refuses raises `Rejected`, or with `rejected="nan"` gives NaN.
+    are its settings, and count as parameters. `fit` learns the method's fold stage, such as PCA, and as a
+    study does, δ and the resolution if they are None. A print that the method refuses raises `Rejected`, or
+    with `rejected="nan"` gives NaN.
     """
 
     size_: int
@@ -40,7 +41,7 @@ class FeatureExtractor(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         self,
         method: Any = "jain",
         *,
-        dpi: float = STANDARD_DPI,
+        dpi: float | None = None,
         delta: float | None = None,
         period: float | None = None,
         rejected: str = "raise",
@@ -85,9 +86,9 @@ class FeatureExtractor(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
     def reasons(self, X: Any) -> Array:
         """Why the method rejects each print; empty text if it does not. It needs no fitting."""
         prints = self._prints(X)
-        delta = self.delta_ if hasattr(self, "delta_") else self._usual_delta(prints)
+        scale = (self.resolution_, self.delta_) if hasattr(self, "delta_") else self._scale(prints)
         extract = CheckedFeatures(self._build())
-        outcomes = (self._outcome(extract, one, delta) for one in prints)
+        outcomes = (self._outcome(extract, one, *scale) for one in prints)
         return np.array([outcome if isinstance(outcome, str) else "" for outcome in outcomes])
 
     def __sklearn_tags__(self) -> Tags:
@@ -116,24 +117,25 @@ class FeatureExtractor(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
             raise InputError(f"rejected must be one of {POLICIES}, not {self.rejected!r}")
         check_consistent_length(prints, y)
         self.extractor_ = self._build()
-        self.delta_ = self._usual_delta(prints)
+        self.resolution_, self.delta_ = self._scale(prints)
         self.stage_ = self.extractor_.fold_stage()
         self.size_ = self.extractor_.size
 
-    def _usual_delta(self, prints: list[Print]) -> float:
-        """One δ for all prints, as in a study: features made with different ones do not compare."""
+    def _scale(self, prints: list[Print]) -> tuple[Resolution, float]:
+        """The resolution, and one δ for all prints: features made with different ones do not compare."""
+        resolution = Resolution.of_database(prints, self.dpi)
         if self.delta is not None:
-            return self.delta
+            return resolution, self.delta
         deltas = []
-        for one in prints[:: max(1, len(prints) // WIDTH_SAMPLE)]:
+        for one in sample_of(prints):
             with suppress(Rejected):
-                deltas.append(load_fingerprint(one, self.dpi).delta)
-        return median_low(deltas or [1.0])
+                deltas.append(load_fingerprint(one, resolution).delta)
+        return resolution, median_low(deltas or [1.0])
 
     def _first_size(self, prints: list[Print]) -> int:
         extract = CheckedFeatures(self.extractor_)
         for one in prints:
-            if not isinstance(outcome := self._outcome(extract, one, self.delta_), str):
+            if not isinstance(outcome := self._outcome(extract, one, self.resolution_, self.delta_), str):
                 return len(outcome)
         raise Rejected("every training print is rejected")
 
@@ -151,7 +153,8 @@ class FeatureExtractor(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
         """The accepted prints' features, and which those are."""
         extract, rows, accepted = CheckedFeatures(self.extractor_, self.size_), [], []
         for number, one in enumerate(prints):
-            outcome = self._outcome(extract, one, self.delta_)
+            unread_in(one).warn()
+            outcome = self._outcome(extract, one, self.resolution_, self.delta_)
             accepted.append(not isinstance(outcome, str))
             if accepted[-1]:
                 rows.append(outcome)
@@ -160,9 +163,11 @@ class FeatureExtractor(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
                 raise Rejected(f'{name}: {outcome}. Drop such prints by `reasons`, or set rejected="nan".')
         return np.array(rows), np.array(accepted)
 
-    def _outcome(self, extract: CheckedFeatures, one: Print, delta: float) -> Floats | str:
+    def _outcome(
+        self, extract: CheckedFeatures, one: Print, resolution: Resolution, delta: float
+    ) -> Floats | str:
         try:
-            return extract(load_fingerprint(one, self.dpi, delta, self.period))
+            return extract(load_fingerprint(one, resolution, delta, self.period))
         except Rejected as reason:
             return str(reason) or "rejected"
 

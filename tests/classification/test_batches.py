@@ -11,8 +11,8 @@ from PIL import Image
 
 from ridgeflow import classify
 from ridgeflow.classification import batch, streaming
-from ridgeflow.classification.workers import in_parallel
 from ridgeflow.commands.options import usable_cores
+from ridgeflow.workers import in_parallel
 
 
 def linked(folder, image, count):

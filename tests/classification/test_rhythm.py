@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ridgeflow.classification.rhythm import BLOCK, ridge_normals, ridge_rhythm, strongest_period
-from ridgeflow.classification.scale import likely_dpi, measure_period
+from ridgeflow.capture.rhythm import BLOCK, ridge_normals, ridge_rhythm, strongest_period
+from ridgeflow.capture.scale import likely_dpi, measure_period
 from tests.patterns import as_print, noise, stripes
 
 

@@ -8,7 +8,7 @@ from ridgeflow.classes import CLASSES, WHORL
 from ridgeflow.classification.priors import class_shares
 from ridgeflow.classification.verdicts import COLUMNS, PROBABILITIES
 from ridgeflow.image.reading import read_image
-from ridgeflow.image.transactions import SEVERAL_FINGERS, finger_records
+from ridgeflow.image.transactions import SEVERAL_FINGERS, read_transaction
 from tests.patterns import noise, stripes
 
 # Each change, with where it moves a pixel: to zoom · position + shift.
@@ -160,6 +160,6 @@ def test_it_abstains_just_above_the_tolerated_error(prints):
 
 
 def test_real_cards_with_their_position_codes_unseen(shared):
-    for record in finger_records(shared / "data/formats/type-4-tpcard.an2"):
+    for record in read_transaction(shared / "data/formats/type-4-tpcard.an2").fingers:
         reason = classify(read_image(record))["reason"] or ""
         assert reason.partition(":")[0] == ("several fingers" if record.position in SEVERAL_FINGERS else "")

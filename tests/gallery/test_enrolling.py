@@ -8,9 +8,6 @@ import pytest
 
 from ridgeflow import Gallery, InputError, Rejected
 from ridgeflow.gallery.labels import label_images
-from ridgeflow.gallery.likeness import check_likeness
-from ridgeflow.gallery.records import Label
-from ridgeflow.gallery.store import Store
 
 
 def by_sheet(tmp_path, text, prefix=""):
@@ -66,7 +63,7 @@ def test_a_prefix_says_whose_fingers_they_are(tmp_path):
 def test_fvc_and_nist_names_need_no_sheet(save, command):
     names = ["f/f0007_03.bmp", "s/S0007_03.bmp", "x/101_1.bmp", "x/101_2.bmp", "x/IMG_0001.bmp"]
     for number, name in enumerate(names):
-        save(name, number)
+        save(name, *divmod(number, 2))
     Path("labels.csv").write_text("name,class\nf0007_03,W\n")
     rows, _ = command("enrol", "g", ".")
     assert [row["finger"] for row in rows] == ["0007", "0007", "101", "101", ""]
@@ -137,13 +134,12 @@ def test_names_of_person_and_finger_do_not_pass_for_fvc_names(save, command):
 
 @pytest.mark.parametrize("folder", ["FVC2000/DB2_B", "FVC2000/DB3_B", "FVC2002/DB1_B", "FVC2002/DB4_B"])
 def test_real_impressions_of_one_finger_look_alike(folder, shared, tmp_path):
-    paths = sorted(map(str, (shared / "data/fvc" / folder).iterdir()))
-    check_likeness(
-        label_images(dict.fromkeys(paths), [], None, None, "", False), Store(tmp_path / "g"), 500, []
-    )
-    by_impression = {path: Label(path[-5]) for path in paths}
+    folder = shared / "data/fvc" / folder
+    assert {one.status for one in Gallery(tmp_path / "g").enrol_files(folder, dpi=500)} == {"enrolled"}
+    by_impression = [f"{path.name},{path.stem[-1]}" for path in sorted(folder.iterdir())]
+    (sheet := tmp_path / "sheet.csv").write_text("\n".join(["name,finger", *by_impression]))
     with pytest.raises(InputError, match="different fingers"):
-        check_likeness(by_impression, Store(tmp_path / "g"), 500, [])
+        Gallery(tmp_path / "h").enrol_files(folder, sheet, dpi=500)
 
 
 @pytest.mark.parametrize("number", [np.int64, np.int32, np.float32, np.float64])

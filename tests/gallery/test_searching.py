@@ -13,11 +13,11 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 
 from ridgeflow import Gallery, InputError, Rejected
+from ridgeflow.capture.resolution import Capture, Resolution
 from ridgeflow.gallery import jobs
 from ridgeflow.gallery.index import Index
-from ridgeflow.gallery.resolution import expected_dpi
+from ridgeflow.gallery.resolution import dpi_to_enrol
 from ridgeflow.image.geometry import resized
-from ridgeflow.image.reading import read_image
 from ridgeflow.retrieval.template import SIGNATURE_SIZE
 
 
@@ -122,14 +122,22 @@ def test_no_shrunk_real_print_passes_for_500_dpi(shared):
         names = {row["name"] for row in csv.DictReader(sheet) if int(row["person"]) % 4 != 1}
     for path in (path for path in (shared / "data/sd4/gray_224").glob("s*") if path.stem in names):
         with pytest.raises(Rejected, match="unknown resolution"):
-            expected_dpi(read_image(path), [500])
+            dpi_to_enrol(Capture(path), Resolution(), [500])
 
 
 def test_resolutions_that_ridges_cannot_tell_apart_must_be_given(gallery, images):
     assert gallery.enrol(images[0][0], "finger 0", dpi=569) == "updated"
     assert gallery.prints()[0].dpi == 569
     with pytest.raises(Rejected, match="could be 500 or 569 dpi"):
-        gallery.search(images[0][1])
+        gallery.enrol(images[0][1], "finger 0")
+
+
+def test_a_query_of_unknown_resolution_is_tried_at_each_of_the_gallerys(gallery, images, monkeypatch):
+    monkeypatch.setattr(jobs, "MOST_FOR_RETRIES", 1)
+    gallery.enrol(at_dpi(images[0][0], 600), "finger 0", dpi=600)
+    for dpi in (500, 600):
+        query = at_dpi(images[3][1], dpi)
+        assert gallery.search(query) == gallery.search(query, dpi=dpi)
 
 
 def test_a_batch_at_another_resolution_stops_before_any_print_is_stored(images, tmp_path, command):
@@ -157,7 +165,7 @@ def test_wrong_arguments_change_nothing(gallery, save, command):
     ):
         command("search", gallery.path, image, *options, status=2)
     for words in (["classify", image], ["train", "."]):
-        assert "is a gallery" in command(*words, "--output", gallery.path, status=2)[1]
+        assert "left alone" in command(*words, "--output", gallery.path, status=2)[1]
     assert "does not exist" in command("search", gallery.path, "absent", status=2)[1]
     assert gallery.path.read_bytes() == before
     with pytest.raises(InputError, match="no images"):

@@ -3,7 +3,6 @@
 import csv
 import os
 import resource
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -22,8 +21,7 @@ from ridgeflow.gallery import database, store
 from ridgeflow.gallery.records import Label, Print
 from ridgeflow.gallery.store import Store
 from ridgeflow.retrieval.template import SIGNATURE_SIZE, Template
-
-COMMAND = [sys.executable, "-m", "ridgeflow"]
+from tests.processes import COMMAND, with_small_disk
 
 
 def made_up(number):
@@ -290,19 +288,7 @@ def test_a_file_that_may_not_grow_keeps_what_it_had(tmp_path):
 
 
 def test_a_full_disk_loses_nothing_that_was_printed(gallery, save):
-    """On a real disk of 200 kB, which only this test's processes can see."""
-    Path("disk").mkdir()
-    mount = [
-        "unshare",
-        "--map-root-user",
-        "--mount",
-        "sh",
-        "-c",
-        'mount -t tmpfs -o size=200k none disk && "$@"',
-        "-",
-    ]
-    if not shutil.which("unshare") or subprocess.run([*mount, "true"], capture_output=True).returncode:
-        pytest.skip("this user cannot mount a small disk")
+    mount = with_small_disk(Path("disk"), "200k")
     for number in range(100):
         save(f"in/{number:03}_1.bmp", 0, mark=number)
     script = '"$@" enrol disk/g in; echo "status $?" >&2; cp disk/* .'

@@ -7,13 +7,17 @@ from PIL import Image
 
 from ridgeflow import Rejected
 from ridgeflow.image.finding import images_below, named_images
-from ridgeflow.image.reading import image_size, read_image
+from ridgeflow.image.reading import read_header, read_image
+from ridgeflow.image.unread import Unread
+from ridgeflow.image.wsq_files import encode_wsq
 from tests.patterns import stripes
 
 IMAGE = stripes(0.5, shape=(120, 140))
 
 
 def encoded(form):
+    if form == "WSQ":
+        return encode_wsq(IMAGE)
     Image.fromarray(IMAGE).save(file := io.BytesIO(), form)
     return file.getvalue()
 
@@ -43,7 +47,7 @@ def test_each_finger_of_a_transaction_has_a_name(tmp_path):
     found = named_images(str(path))
     assert [(name, record.position) for name, record in found] == [(f"{path}#{n}", n) for n in (1, 2, 3, 4)]
     for name, record in found:
-        assert image_size(name) == (140, 120)
+        assert read_header(name).size == (140, 120)
         assert np.array_equal(read_image(name), read_image(record))
         assert np.abs(read_image(name).astype(int) - IMAGE).mean() < (10 if record.position == 2 else 1e-9)
     for name in (path, f"{path}#0", f"{path}#5"):
@@ -73,7 +77,7 @@ def test_folders_are_walked_in_order_and_once(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "sub/loop").symlink_to(tmp_path)
-    assert list(images_below(tmp_path, "lock")) == [
+    assert list(images_below(tmp_path, "lock", Unread())) == [
         str(tmp_path / name) for name in ("a.an2", "b.PNG", "sub/c.wsq")
     ]
 
@@ -84,5 +88,10 @@ def test_nists_own_files(shared):
     assert len(paths) == 4
     for path in paths:
         assert np.array_equal(read_image(path), read_image(path.with_suffix(".decoded.webp")))
-    assert [len(named_images(str(path))) for path in sorted(formats.glob("*.an2"))] == [3, 14]
+    fingers = {"type-14-amp-nqm-utf8": 3, "type-14-tip-eji-wsq": 5, "type-4-slaps": 4, "type-4-tpcard": 14}
+    for name, count in fingers.items():
+        records = [record for _, record in named_images(str(formats / f"{name}.an2"))]
+        assert [record.dpi for record in records] == [500] * count
+    tips = named_images(str(formats / "type-14-tip-eji-wsq.an2"))
+    assert [(record.position, record.finger) for _, record in tips] == [(19, 7)] * 2 + [(19, 0)] * 3
     assert read_image(formats / "img.jp2").shape == (1007, 908)

@@ -4,7 +4,7 @@ from PIL import Image
 
 from ridgeflow import InputError, Rejected
 from ridgeflow.image.geometry import to_standard_dpi, window
-from ridgeflow.image.reading import image_size, read_image
+from ridgeflow.image.reading import read_header, read_image
 from tests.patterns import noise
 
 IMAGE = noise((60, 70))
@@ -16,7 +16,7 @@ FAINT = 60 + IMAGE // 2
 def test_lossless_formats_keep_every_pixel(tmp_path, suffix):
     Image.fromarray(IMAGE).save(path := tmp_path / f"print.{suffix}")
     assert np.array_equal(read_image(path), IMAGE)
-    assert image_size(path) == (70, 60)
+    assert read_header(path).size == (70, 60)
 
 
 @pytest.mark.parametrize("mode", ["P", "RGB", "RGBA", "LA"])
@@ -43,7 +43,7 @@ def test_the_orientation_tag_is_obeyed(tmp_path, suffix):
     exif[0x0112] = 6
     Image.fromarray(np.rot90(IMAGE)).save(path := tmp_path / f"print.{suffix}", exif=exif)
     assert np.array_equal(read_image(path), IMAGE)
-    assert image_size(path) == (70, 60)
+    assert read_header(path).size == (70, 60)
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA", "CMYK", "YCbCr", "I", "I;16", "F"])

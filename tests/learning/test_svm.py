@@ -87,7 +87,7 @@ def test_logistic_model_matches_scikit_learn():
     random = np.random.default_rng(0)
     x = random.normal(1, 2, 500)
     targets = np.where(random.random(500) < expit(1.5 * x - 1), 1.0, -1.0)
-    peer = LogisticRegression(C=1e9, tol=1e-10).fit(x[:, None], targets)
+    peer = LogisticRegression(alpha=1e-12, tol=1e-10).fit(x[:, None], targets)
     np.testing.assert_allclose(fit_logistic(x, targets), [peer.coef_[0, 0], peer.intercept_[0]], rtol=1e-4)
 
 

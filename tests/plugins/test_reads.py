@@ -1,12 +1,15 @@
 """A change to a file that only running a plugin reveals."""
 
 import shutil
+import time
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
-from ridgeflow.study.failures import forget_stale
+from ridgeflow.study.failures import Stale
 from ridgeflow.study.layout import Layout
+from ridgeflow.study.parts import Method, Scale
 from ridgeflow.study.plan import make_plan
 from ridgeflow.study.steps.features import extract_shard
 from ridgeflow.study.storage import write_arrays
@@ -42,8 +45,7 @@ def plan(tmp_path, write):
 
 
 def forgotten(plan):
-    forget_stale(plan)
-    return [path for path in plan.all_features() + plan.all_predictions() if not path.exists()]
+    return [path for path in plan.all_features() + plan.all_predictions() if path in Stale(plan.layout).files]
 
 
 def files_of_mine(plan):
@@ -66,3 +68,32 @@ def test_a_copy_of_the_project_goes_by_its_own_files(plan, write, tmp_path):
     copy = replace(plan, layout=Layout(tmp_path / "copy/out"))
     write("copy/table_3.txt", "2")
     assert (forgotten(plan), forgotten(copy)) == ([], files_of_mine(copy))
+
+
+WAYS = {
+    "first argument": "cv2.imread(DIRECTORY + '/t_%d.png' % 3)",
+    "keyword": "cv2.imread(filename=f'{DIRECTORY}/t_{3}.png')",
+    "later argument, from a Path": "LIBC.openat(-100, bytes(Path(DIRECTORY, f't_{3}.png')), 0)",
+    "later argument, joined": "LIBC.openat(-100, os.path.join(DIRECTORY, f't_{3}.png').encode(), 0)",
+    "later argument, in a variable": "name = f'{DIRECTORY}/t_{3}.png'.encode(); LIBC.openat(-100, name, 0)",
+    "another program": "subprocess.run(['cmp', f'{DIRECTORY}/t_{3}.png', os.devnull], capture_output=True)",
+    "listing": "list(Path(DIRECTORY).glob('*.png'))",
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_file_is_noticed_however_it_is_opened(way, tmp_path, write):
+    Image.new("L", (2, 2)).save(write("data/t_3.png"))
+    code = (
+        "import ctypes, cv2, os, subprocess\nfrom pathlib import Path\nLIBC = ctypes.CDLL(None)\n"
+        f"DIRECTORY = os.path.dirname(os.path.dirname(__file__)) + '/da' + 'ta'\n"
+        f"def features(one):\n    {WAYS[way]}\n    return [1]"
+    )
+    method = Method("mine", "mine", {}, "mine.py", str(write("own/mine.py", code)))
+    layout, image = Layout(tmp_path / "out"), write_database(tmp_path / "toys", 1) / "p00.bmp"
+    time.sleep(0.02)  # as in PLUGIN
+    extract_shard([str(image)], Scale(), {str(output := layout.features("shard", "mine")): method})
+    write("own/notes.txt", "not read")
+    assert Stale(layout).files == set()
+    write("data/t_4.png" if way == "listing" else "data/t_3.png", "changed")
+    assert Stale(layout).files == {output}

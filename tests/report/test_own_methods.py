@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from ridgeflow.report.comparisons import paired_test
-from ridgeflow.report.gallery import mistakes
+from ridgeflow.report.mistakes import mistakes
 from ridgeflow.report.own_methods import own_tables
 from ridgeflow.report.results import Results
 from ridgeflow.report.survey_tables import ensemble_tables
@@ -68,9 +68,10 @@ def test_a_crash_is_named_everywhere_and_has_no_figures(tmp_path):
     assert run.summary["rejection"][1:].isna().all() and run.table("ensembles")["rejection"].isna().all()
     assert re.search(r"jain +forest +crashed", results_text(tmp_path))
     page = write_report(run).read_text(encoding="utf-8")
-    assert "broken crashed" in page and "jain/forest crashed" in page and "&lt;b&gt;no" in page
+    assert "broken crashed" in page and "jain/forest crashed" in page
     assert "No answer for any print" not in page and not re.search(r">[+ ]?nan\b", page)
-    assert "secret" not in (tmp_path / "report" / "without_prints.html").read_text(encoding="utf-8")
+    private = (tmp_path / "mistakes.html").read_text(encoding="utf-8")
+    assert "secret" not in page and "secret" in private and "&lt;b&gt;no" in private
 
 
 def test_a_run_in_which_everything_crashed_has_a_report(tmp_path):

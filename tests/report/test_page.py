@@ -12,8 +12,8 @@ from PIL import Image
 from ridgeflow.errors import InputError
 from ridgeflow.report.conclusions import FAILS, HOLDS, UNTESTABLE, conclude
 from ridgeflow.report.excerpt import copy_excerpt
-from ridgeflow.report.gallery import picture
 from ridgeflow.report.latex import escape
+from ridgeflow.report.mistakes import picture
 from ridgeflow.report.published import MEMBERS
 from ridgeflow.report.results import Results
 from ridgeflow.report.survey_tables import ensemble_tables, method_tables
@@ -57,14 +57,19 @@ def test_the_page_stands_alone_and_says_what_is_missing(study):
 
 
 def test_the_gallery_draws_a_print_and_outlives_a_missing_one(study):
-    page = (study / "report.html").read_text(encoding="utf-8")
+    page = (study / "mistakes.html").read_text(encoding="utf-8")
     [drawn] = re.findall(r'image/webp;base64,([^"]*)', page)
     pixels = np.asarray(Image.open(io.BytesIO(base64.b64decode(drawn))).convert("RGB"), int)
     assert (pixels[..., 2] - pixels[..., 0] > 20).any(), "no blue strokes"
     assert page.count("No picture: unreadable image") == 2
-    bare = (study / "report" / "without_prints.html").read_text(encoding="utf-8")
-    assert "webp" not in bare and "gone1" not in bare
-    assert str(study) not in page + bare
+    assert "&lt;i&gt;a&amp;b.png" in page and str(study) not in page
+    assert (study / "mistakes.html").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_report_shows_and_names_no_print(study):
+    for path in [study / "report.html", *(study / "report" / "tables").iterdir()]:
+        text = path.read_text(encoding="utf-8")
+        assert not any(trace in text for trace in ("webp", "gone1", "b.png", str(study))), path
 
 
 def test_confusions_and_recall(study):
@@ -75,7 +80,7 @@ def test_confusions_and_recall(study):
 
 def test_users_text_stays_text(study):
     page = (study / "report.html").read_text(encoding="utf-8")
-    assert "=&lt;b&gt;50% &amp; " in page and "&lt;i&gt;a&amp;b.png" in page
+    assert "=&lt;b&gt;50% &amp; " in page
     assert pd.read_csv(study / "report/tables/reasons_my_prints.v2.csv")["reason"][0] == f"'{AWKWARD}"
     assert escape(r"\a_%{δ}") == r"\textbackslash{}a\_\%\{(U+03B4)\}"
     assert escape(AWKWARD) in (study / "report/tables/reasons_my_prints.v2.tex").read_text()

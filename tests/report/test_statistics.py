@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from ridgeflow.report.comparisons import comparison_tables
-from ridgeflow.report.gallery import typical_mistakes
+from ridgeflow.report.mistakes import typical_mistakes
 from ridgeflow.report.results import Results
 from ridgeflow.report.statistics import holm, rejection_curve, sign_flip_p
 from tests.report.fabricate import fabricate, scores_of

@@ -60,7 +60,7 @@ def test_the_sheet_has_each_prints_exact_features_or_its_reason(exported):
     assert sheet["rejected"].dropna().to_dict() == {REJECTED: '\'=too, "dark"'}
     expected = np.where(KEPT[:, None], X, np.nan)[:TWO_CLASSES]
     np.testing.assert_array_equal(sheet[["f0", "f1", "f2"]].to_numpy(np.float32), expected)
-    assert {path.name for path in exported.iterdir()} == {"mine", "mine.csv"}
+    assert {path.name for path in exported.iterdir()} == {"mine", "mine.csv", ".mine.key"}
 
 
 @pytest.mark.parametrize("fold", [0, 1])

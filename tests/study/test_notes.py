@@ -16,3 +16,11 @@ from tests.report.fabricate import fabricate, scores_of
 def test_what_could_hide_a_leak_is_noted(tmp_path, people, checksums, note):
     run = fabricate(tmp_path, [0, 4], {("karu", "fixed"): scores_of([0, 4])}, person=people, sha256=checksums)
     assert " ".join(notes_on(run, "mine")).partition(".")[0] == note
+
+
+def test_a_guessed_column_of_people_is_named(tmp_path):
+    scores = {("karu", "fixed"): scores_of([0, 4])}
+    run = fabricate(tmp_path, [0, 4], scores, person=["1", "2"], person_from=["badge"] * 2, sha256=["a", "b"])
+    assert list(notes_on(run, "mine")) == [
+        "mine has no person column, so its 'badge' column is taken for the person."
+    ]

@@ -38,6 +38,11 @@ def labels(rows):
         CLEAN.upper(),
         *(CLEAN.replace("person", heading) for heading in ("Volunteer", "Subject code", "Person name")),
         *(CLEAN.replace("person", heading) for heading in ("Subjects", "subj_idx", "Student ID")),
+        *(CLEAN.replace("person", heading) for heading in ("Employee ID", "Full name", "Owner", "Staff no.")),
+        *(CLEAN.replace("class", heading) for heading in ("Type", "category", "Henry class")),
+        *(CLEAN.replace("name", heading) for heading in ("img", "Photo", "image_filename")),
+        "img,Type,Category,Owner,Subject code\n007,rolled,A,lab,1\nbé,flat,L,lab,2\nc.1,flat,W,lab,2\n",
+        "name,First name,class,Surname\n007,1,A,\nbé,,L,2\nc.1,,W,2\n",
         CLEAN.replace("person", "subject,person name"),
         "sep=;\nMy prints, 2020\n\n" + CLEAN.replace(",", ";") + "Total: 3\n",
         CLEAN + "name,class,person\n",
@@ -58,6 +63,30 @@ def test_a_vague_column_gives_the_people_if_it_is_no_class_or_row_number(
     sheet = f"file,class,{heading}\n" + "".join(f"{row}.png,A,{row % values}\n" for row in range(12))
     rows = read(tmp_path, sheet, [f"{row}.png" for row in range(12)])
     assert rows["7.png"].get("person") == ("1" if are_people else None)
+
+
+@pytest.mark.parametrize(
+    ("heading", "values", "are_people"),
+    [
+        ("Испытуемый", 12, True),
+        ("Badge", 20, True),
+        ("Badge", 10, False),
+        ("Badge", 39, False),
+        ("Date", 12, False),
+    ],
+)
+def test_any_column_that_repeats_as_people_do_keeps_them_together(tmp_path, heading, values, are_people):
+    sheet = f"file,class,{heading}\n" + "".join(f"{row}.png,A,x{row % values}\n" for row in range(40))
+    row = read(tmp_path, sheet, [f"{row}.png" for row in range(40)])["7.png"]
+    assert (row.get("person"), row.get("person_from")) == (
+        ("x7", heading.lower()) if are_people else (None, None)
+    )
+
+
+def test_predictions_are_labels_only_if_they_are_named(tmp_path):
+    read(tmp_path, CLEAN)
+    (sheet := tmp_path / "labels.csv").write_text("path,class,confidence,runner_up,p_A,p_W\n007,A,1,W,1,0\n")
+    assert read_folder(tmp_path, sheet)[0]["class"] == "A"
 
 
 def test_a_workbook(tmp_path):
@@ -83,10 +112,14 @@ def test_a_workbook(tmp_path):
         ("name,class,person\n7,A,1\nbé,L,\nc.1,W,2\nd,W,\n", "row 3: no person.* fill it in"),
         ("name,class,person\n7,A,1\nbé,L,〃\nc.1,W,2\nd,W,〃\n", "row 3: no person.* fill it in"),
         (CLEAN.replace("person", "Class"), "two class columns"),
-        (CLEAN.replace("class", "kind"), "no header row"),
+        (CLEAN.replace("class", "colour"), "no header row"),
+        (CLEAN.replace("bé", "палец").encode("cp1251"), "encoding.*cp1251.*save it as UTF-8"),
+        ("Имя;Класс\nа1;W\nа2;L\n".encode("cp1251"), "encoding.*save it as UTF-8"),
+        (CLEAN.replace("class", "côté").encode("cp1252"), "no header row.*Windows-1252.*save it as UTF-8"),
+        ("path,class,confidence,runner_up,p_A,p_W\n007,A,1,W,1,0\n", "predictions of `ridgeflow classify`"),
         ("name,class\nother,A\n", "no row .* names an image .* 'other'"),
         ("", "no header row"),
-        (b"\x89PNG\x00\xff\x81" * 9, "no header row"),
+        (b"\x89PNG\x00\xff\x81" * 9, "its encoding"),
         (None, "name its label sheet"),
     ],
 )

@@ -22,8 +22,8 @@ def method(name):
 
 def test_a_print_is_decoded_once_for_all_extractors(tmp_path, monkeypatch):
     images = sorted(map(str, write_database(tmp_path, 6).glob("*.bmp")))
-    decoded, read_image = [], extraction.read_image
-    monkeypatch.setattr(extraction, "read_image", lambda path: decoded.append(path) or read_image(path))
+    decoded, capture = [], extraction.Capture
+    monkeypatch.setattr(extraction, "Capture", lambda path: decoded.append(path) or capture(path))
     outputs = {str(tmp_path / f"{name}.npz"): method(name) for name in ("karu", "liu10")}
     features.extract_shard(images, Scale(delta=0.5), outputs)
     assert decoded == images

@@ -1,7 +1,15 @@
+import subprocess
+import sys
+import time
 from argparse import ArgumentParser
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from signal import SIGKILL, SIGTERM
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 from ridgeflow.classes import CLASSES
@@ -10,6 +18,7 @@ from ridgeflow.errors import InputError
 from ridgeflow.image.reading import read_image
 from ridgeflow.synthesis import database
 from ridgeflow.synthesis.database import parse_points, remake, write_database, write_prints
+from tests.processes import is_alive
 
 
 def run(*words):
@@ -73,14 +82,72 @@ def test_a_bad_option_is_named_before_anything_is_written(tmp_path, option, valu
     assert not any(tmp_path.iterdir())
 
 
-def test_an_interrupted_run_leaves_a_folder_that_can_be_used_again(tmp_path, monkeypatch):
-    def interrupt(points):
-        raise KeyboardInterrupt
+@pytest.mark.parametrize("stop_at", range(11))
+def test_a_run_stopped_at_any_step_is_finished_by_the_same_call(tmp_path, monkeypatch, stop_at):
+    monkeypatch.setattr(database, "PRINTS_PER_BATCH", 2)
+    write_database("default", 3, 1, 0, tmp_path / "whole")
+    steps = count()
 
-    monkeypatch.setattr(database, "_format_points", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        write_database("default", 2, 1, 0, tmp_path)
-    assert not any(tmp_path.iterdir())
+    def stopping(step):
+        def stop_or_do(path, *arguments, **options):
+            # Drafts are tidied up as the interrupt passes, which a kill would not do.
+            if not path.name.startswith(".") or step is not unlink:
+                if next(steps) == stop_at:
+                    raise KeyboardInterrupt
+                return step(path, *arguments, **options)
+
+        return stop_or_do
+
+    unlink = Path.unlink
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        for name in ("replace", "rename", "unlink"):
+            patch.setattr(Path, name, stopping(getattr(Path, name)))
+        write_database("default", 3, 1, 0, tmp_path / "stopped")
+    if stop_at < 10:
+        with pytest.raises(
+            InputError, match=r"unfinished database of --preset default --fingers 3 .*--seed 0"
+        ):
+            write_database("default", 3, 1, 1, tmp_path / "stopped")
+        write_database("default", 3, 1, 0, tmp_path / "stopped")
+    assert contents(tmp_path / "stopped") == contents(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("signal", [SIGTERM, SIGKILL])
+def test_workers_die_with_the_command_and_it_resumes(tmp_path, signal):
+    words = ["--fingers", "500", "--output", tmp_path, "--cores", "2"]
+    with psutil.Popen([sys.executable, "-m", "ridgeflow", "synthesize", *words]) as process:
+        while process.poll() is None and not (done := list(tmp_path.glob("unfinished/fingers-*.csv"))):
+            time.sleep(0.01)
+        workers = process.children(recursive=True)
+        with pytest.raises(InputError, match="another run"):
+            run(*words)
+        process.send_signal(signal)
+    time.sleep(0.2)
+    assert workers and not any(map(is_alive, workers))
+    first = done[0].read_text().partition(",")[0]
+    made_at = (tmp_path / "unfinished" / first).stat().st_mtime_ns
+    run(*words)
+    assert (tmp_path / first).stat().st_mtime_ns == made_at
+    listed = {*map(Path, pd.read_csv(tmp_path / "labels.csv")["path"]), Path("labels.csv")}
+    assert len(listed) == 501 and contents(tmp_path).keys() == listed
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "from ridgeflow.synthesis.database import write_database\n"
+        "print('once')\n"
+        "write_database('default', 101, 1, 0, 'made', cores=2)\n"
+    )
+    assert subprocess.check_output([sys.executable, "script.py"], cwd=tmp_path) == b"once\n"
+    assert len(pd.read_csv(tmp_path / "made" / "labels.csv")) == 101
+
+
+@pytest.mark.parametrize("wrong", [{"fingers": "3"}, {"seed": None}, {"preset": None}, {"folder": None}])
+def test_an_argument_of_the_wrong_type_gets_a_message(tmp_path, wrong):
+    with pytest.raises(InputError, match=next(iter(wrong))):
+        write_database(
+            **{"preset": "default", "fingers": 1, "impressions": 1, "seed": 0, "folder": tmp_path} | wrong
+        )
 
 
 def test_a_row_of_another_version_is_not_remade_wrongly(tmp_path):

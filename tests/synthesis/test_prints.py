@@ -115,7 +115,7 @@ def test_names_are_read_as_the_survey_and_the_study_spell_them():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"), [(("sfinge", 0), "choose from"), (("default", -1), "negative")]
+    ("arguments", "message"), [(("sfinge", 0), "choose from"), (("default", -1), "at least 0")]
 )
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(InputError, match=message):

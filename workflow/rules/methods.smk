@@ -16,11 +16,24 @@ def extracting_cost(wildcards):
     return costs.extracting(PLAN, PLAN.shards[wildcards.shard])
 
 
+def shard_features(shard):
+    return [LAYOUT.features(shard, pairing.extractor.label) for pairing in PLAN.methods.values()]
+
+
+rule retry:
+    output:
+        temp(touch(LAYOUT.retry("{run}"))),
+    localrule: True
+    message:
+        "try again what crashed or is out of date"
+
+
 rule extract:
     input:
         listings=shard_listing,
+        retry=lambda wildcards: retry_marker(shard_features(wildcards.shard)),
     output:
-        [kept(LAYOUT.features("{shard}", pairing.extractor.label)) for pairing in PLAN.methods.values()],
+        [kept(path) for path in shard_features("{shard}")],
     log:
         LAYOUT.log("extract/{shard}"),
     group:
@@ -44,6 +57,12 @@ def classify_inputs(batch):
         f"of {name}": [ancient(str(path)) for path in PLAN.features(DATABASES[wildcards.database], name)]
         for name in batch
     }
+
+
+def classify_retry(batch):
+    return lambda wildcards: retry_marker(
+        path for name in batch for path in PLAN.predictions(DATABASES[wildcards.database], name).values()
+    )
 
 
 def classify_outputs(pairing):
@@ -72,6 +91,7 @@ for number, (batch, labels) in enumerate(BATCHES.items()):
         input:
             unpack(classify_inputs(batch)),
             folds=LAYOUT.folds("{database}"),
+            retry=classify_retry(batch),
         output:
             **{f"of {name}": classify_outputs(PLAN.methods[name]) for name in batch},
         log:

@@ -10,7 +10,8 @@ from snakemake.utils import min_version
 
 from ridgeflow.errors import InputError
 from ridgeflow.study.display import results_text
-from ridgeflow.study.failures import METHODS_FAILED, failures_text, forget_stale
+from ridgeflow.study.export.upkeep import remove_outdated
+from ridgeflow.study.failures import METHODS_FAILED, Stale, failures_text
 from ridgeflow.study.locking import lock
 from ridgeflow.study.plan import make_plan
 
@@ -37,12 +38,20 @@ DATABASES = {database.label: database for database in PLAN.databases.values()}
 
 # On a cluster each job reads this file too, and must come to the same plan.
 if workflow.is_main_process:
-    forget_stale(PLAN)
     os.environ["RIDGEFLOW_PLAN"] = PLAN.stamp.stem
 elif os.environ.get("RIDGEFLOW_PLAN", PLAN.stamp.stem) != PLAN.stamp.stem:
     raise WorkflowError(
         "the code, libraries or images have changed since the study began, or differ on this node"
     )
+
+
+# Reading this file deletes nothing. A real run removes the stale files as it starts.
+STALE = Stale(LAYOUT) if workflow.is_main_process else None
+
+
+def retry_marker(outputs):
+    """An input that makes a job run again if one of these outputs of it is stale."""
+    return STALE.marker_for(outputs) if STALE else []
 
 
 def kept(path):
@@ -60,8 +69,9 @@ wildcard_constraints:
 onstart:
     global HELD_LOCK
     HELD_LOCK = or_exit(lock, LAYOUT)
-    for note in PLAN.notes + PLAN.faults:
+    for note in PLAN.notes + PLAN.faults + remove_outdated(PLAN, STALE.files):
         logger.warning(note)
+    STALE.remove()
 
 
 onsuccess:

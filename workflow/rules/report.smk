@@ -26,7 +26,7 @@ rule write_report:
             caption="../report/figures.rst",
             category="Figures",
         ),
-        REPORT.page_without_prints,
+        REPORT.mistakes_page,  # not marked as a report: Snakemake's is passed on too
     log:
         LAYOUT.log("report"),
     threads: 1

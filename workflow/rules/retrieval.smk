@@ -11,7 +11,7 @@ RETRIEVAL_RESULTS = [RETRIEVAL.stamp, RETRIEVAL.layout.record, RETRIEVAL.layout.
 
 if RETRIEVAL:
     if workflow.is_main_process:
-        for note in RETRIEVAL.notes:
+        for note in RETRIEVAL.messages:
             logger.warning(note)
 
     rule describe_prints:

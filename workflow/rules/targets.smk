@@ -11,12 +11,14 @@ rule features:
     input:
         rules.prints.input,
         PLAN.all_features(),
+        retry_marker(PLAN.all_features()),
 
 
 rule predictions:
     input:
         rules.features.input,
         PLAN.all_predictions(),
+        retry_marker(PLAN.all_predictions()),
 
 
 rule summary:

@@ -3,14 +3,17 @@
 import sys
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.classification import rows
 from ridgeflow.classification.journal import Journal
-from ridgeflow.classification.streaming import CRASHED, count_files, files_in, in_chunks, results_of
+from ridgeflow.classification.streaming import CRASHED, Inputs, in_chunks
 from ridgeflow.classification.verdicts import Judge, Verdict, rejection
-from ridgeflow.image.finding import file_state, images_in
+from ridgeflow.image.finding import file_state, named_images
 from ridgeflow.image.reading import position_of
 from ridgeflow.ridgenet.network import SHIPPED
 from ridgeflow.sources import source_digest
@@ -20,16 +23,19 @@ class Batch:
     """A row for each image in some files and folders."""
 
     def __init__(self, paths: Sequence[str], judge: Judge, form: str, cores: int) -> None:
-        self.judge, self.form, self.cores = judge, form, cores
-        self.total, self.chunks = count_files(paths, files_in(paths)), in_chunks(files_in(paths))
+        self.inputs, self.form, self.cores = Inputs(paths), form, cores
+        self.judge = replace(
+            judge, resolution=Resolution.of_batch(self.inputs.sample, judge.resolution.given)
+        )
+        self.chunks = in_chunks(self.inputs.files())
         self.counts: Counter[str] = Counter()
         """Of each status, among the rows made so far."""
 
     def lines(self, done: int = 0) -> Iterator[bytes]:
         """Each chunk's, with the header before the first unless some files are `done` already."""
         header = b"" if done else rows.header(self.form)
-        job, crashed = partial(_judge_files, self.judge), partial(rejection, reason=CRASHED)
-        for verdicts in results_of(job, crashed, self.chunks, self.cores, self.total, done):
+        job, crashed = partial(_judge_file, self.judge), partial(rejection, reason=CRASHED)
+        for verdicts in self.inputs.results(job, crashed, self.chunks, self.cores, done):
             self.counts.update(verdict["status"] for verdict in verdicts)
             yield header + rows.lines(verdicts, self.form)
             header = b""
@@ -45,15 +51,19 @@ class Batch:
 
             self.chunks = map(noted, journal.resume(self.chunks))
             if journal.resumed:
-                print(f"Resuming after {journal.resumed} of {self.total} files", file=sys.stderr)
+                print(f"Resuming after {journal.resumed} of {self.inputs.total} files", file=sys.stderr)
+            # The stopped run gave no summary of these.
+            self.inputs.unread.add_parts_of(islice(self.inputs.files(), journal.resumed))
             for lines in self.lines(journal.resumed):
                 journal.append(keys.popleft(), lines)
 
     def _settings(self, model_file: Path | None) -> str:
         """All that a row depends on, beside its file."""
         judge, model = self.judge, file_state(str(model_file or SHIPPED))
-        return repr([source_digest(__name__), model, judge.dpi, judge.shares, judge.max_error, self.form])
+        return repr(
+            [source_digest(__name__), model, judge.resolution, judge.shares, judge.max_error, self.form]
+        )
 
 
-def _judge_files(judge: Judge, files: list[str]) -> list[Verdict]:
-    return [judge.verdict(one, name) | {"position": position_of(one)} for name, one in images_in(files)]
+def _judge_file(judge: Judge, file: str) -> list[Verdict]:
+    return [judge.verdict(one, name) | {"position": position_of(one)} for name, one in named_images(file)]

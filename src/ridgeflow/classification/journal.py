@@ -7,6 +7,7 @@ line with the size of its rows, their checksum, and a key of the settings and th
 import fcntl
 import hashlib
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import chain
@@ -15,30 +16,41 @@ from types import TracebackType
 from typing import Self
 
 from ridgeflow.errors import InputError
+from ridgeflow.files import copy_permissions, naming
 from ridgeflow.image.finding import file_state
+
+_LOG = re.compile(rb"\d+ \d+ [0-9a-f]{16}\n|[\d ]*[0-9a-f]*\0*\Z")
+"""How a journal starts: with a whole line, or one that a kill has cut short."""
+
+
+def side_files(output: Path) -> tuple[Path, Path]:
+    """Name the file of rows and the journal that stand beside an unfinished output."""
+    return Path(f"{output}.partial"), Path(f"{output}.journal")
 
 
 class Journal:
     def __init__(self, output: Path, settings: str) -> None:
         self.output, self.settings = output, settings
-        self.rows_path, self.log_path = (Path(f"{output}.{ending}") for ending in ("partial", "journal"))
+        self.rows_path, self.log_path = side_files(output)
         self.resumed = 0
         """Files whose rows an earlier run wrote."""
 
     def __enter__(self) -> Self:
+        self._refuse_other_files()
         self.output.parent.mkdir(parents=True, exist_ok=True)
         self.log = self.log_path.open("a+b")
         try:
             # This kind of lock does not pass to worker processes, so it ends with the run.
             fcntl.lockf(self.log, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
+        except BlockingIOError, PermissionError:
             self.log.close()
             raise InputError(f"another run is writing {self.output}") from None
         self.rows = self.rows_path.open("a+b")
+        copy_permissions(self.output, self.rows_path)
         return self
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
-        with self.log, self.rows:
+        with naming(self.output), self.log, self.rows:
             if kind is None:
                 os.fsync(self.rows.fileno())
                 self.rows_path.replace(self.output)
@@ -64,12 +76,25 @@ class Journal:
 
     def append(self, key: str, rows: bytes) -> None:
         for file, data in ((self.rows, rows), (self.log, self._line(key, rows))):
-            file.write(data)
-            file.flush()
+            with naming(self.output):
+                file.write(data)
+                file.flush()
 
     def key(self, files: list[str]) -> str:
         """Take it before the files are read, so that an edit in between is noticed."""
         return hashlib.sha256(ascii([self.settings, *map(file_state, files)]).encode()).hexdigest()[:16]
+
+    def _refuse_other_files(self) -> None:
+        """A stopped run leaves its journal, which it made first."""
+        if self.log_path.exists():
+            with self.log_path.open("rb") as log:
+                other = None if _LOG.match(log.readline(100)) else self.log_path
+        else:
+            other = self.rows_path if self.rows_path.exists() else None
+        if other:
+            raise InputError(
+                f"{other} is not from a stopped run and would be replaced; choose another output"
+            )
 
     @staticmethod
     def _line(key: str, rows: bytes) -> bytes:

@@ -20,7 +20,6 @@ SURVEY = "survey"
 SURVEY_ARRAYS = ("features", "labels", "calibration", "priors")
 MAX_BYTES = 2_000_000_000
 """Unpacked."""
-OWNER_ONLY = 0o600
 
 
 def save_model(path: str | Path, model: Any) -> None:
@@ -31,10 +30,17 @@ def save_model(path: str | Path, model: Any) -> None:
     else:
         header |= {"kind": SURVEY, "recipe": asdict(model.recipe)}
         arrays = {name: getattr(model, name) for name in SURVEY_ARRAYS}
-    with atomic(path) as partial:
-        partial.touch(OWNER_ONLY)
-        with partial.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **arrays)
+    with atomic(path, private=True) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, header=json.dumps(header), **arrays)
+
+
+def is_model(path: Path) -> bool:
+    """Whether `save_model` wrote this file, even if it cannot be used as it is, as for want of a plugin."""
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
+            return json.loads(str(archive["header"]))["format"] == FORMAT
+    except Exception:  # Other files fail in many ways.
+        return False
 
 
 def load_model(path: str | Path | None = None) -> Model:

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ridgeflow.arrays import Gray
-from ridgeflow.classification.rhythm import BLOCK, ridge_normals, strongest_period
-from ridgeflow.classification.scale import likely_dpi, measure_period
-from ridgeflow.classification.screening import NO_RIDGES, SLAP, WEAK_RHYTHM, TooFewRidges, screen
+from ridgeflow.capture.resolution import HUMAN_PERIODS, Capture, Resolution, fits
+from ridgeflow.capture.rhythm import BLOCK, WEAK_RHYTHM, ridge_normals, strongest_period
+from ridgeflow.capture.scale import likely_dpi
+from ridgeflow.classification.screening import NO_RIDGES, SLAP, TooFewRidges, screen
 from ridgeflow.errors import Rejected
-from ridgeflow.image.geometry import DPI_RANGE, MIN_SIDE, STANDARD_DPI, to_standard_dpi
-from ridgeflow.image.reading import ImageLike, Source, position_of, read_image, resolved
+from ridgeflow.image.geometry import MIN_SIDE, STANDARD_DPI
+from ridgeflow.image.header import DPI_RANGE
+from ridgeflow.image.reading import ImageLike, Source, position_of, resolved
 from ridgeflow.image.transactions import SEVERAL_FINGERS
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.stages.points import Point
 
-HUMAN_PERIODS = (4, 17)
-"""Pixels at 500 dpi, from an infant's ridges to the coarsest."""
 LARGEST_FRAME = 600
 """Pixels at 500 dpi. A larger image is cut down to the print and a margin."""
 MARGIN = 2 * BLOCK
@@ -27,7 +27,7 @@ MARGIN = 2 * BLOCK
 class Prepared:
     fingerprint: Fingerprint
     dpi: float
-    """Of the original image: as given, or as its ridge spacing suggests."""
+    """Of the original image: as given or stated, or as its ridge spacing suggests."""
     quality: float
     is_piece: bool
     corner: tuple[float, float]
@@ -38,19 +38,19 @@ class Prepared:
         return self.corner[0] + zoom * point.x, self.corner[1] + zoom * point.y
 
 
-def prepare(image: ImageLike, dpi: float | None = None) -> Prepared:
-    """Raises `Rejected` unless the image shows one fingerprint. With no `dpi`, the ridges give the scale."""
-    pixels = pixels_of(image)
-    if dpi is None:
-        return _screened(*_at_measured_scale(pixels))
-    return prepare_scaled(Fingerprint.whole(to_standard_dpi(pixels, dpi)), dpi)
+def prepare(image: ImageLike, dpi: float | Resolution | None = None) -> Prepared:
+    """Bring one fingerprint to 500 dpi, or raise `Rejected`. With no resolution, ridges give the scale."""
+    capture = one_finger(image)
+    if stated := Resolution.of_argument(dpi).stated(capture):
+        return prepare_scaled(capture.at_standard_dpi(stated), stated)
+    return prepare_by_ridges(capture)
 
 
 def prepare_scaled(fingerprint: Fingerprint, dpi: float) -> Prepared:
     """As `prepare`, for an image that has been brought from `dpi` to 500."""
     _refuse_blank(fingerprint)
     period, rhythm = strongest_period(fingerprint)
-    if HUMAN_PERIODS[0] <= period <= HUMAN_PERIODS[1]:
+    if fits(period, STANDARD_DPI, HUMAN_PERIODS):
         return _screened(fingerprint, dpi, period, rhythm)
     if rhythm < WEAK_RHYTHM:
         raise TooFewRidges(NO_RIDGES)
@@ -58,11 +58,28 @@ def prepare_scaled(fingerprint: Fingerprint, dpi: float) -> Prepared:
     raise Rejected(f"wrong resolution: the ridge spacing suggests about {suggested:.0f} dpi")
 
 
-def pixels_of(image: ImageLike) -> Gray:
+def prepare_by_ridges(capture: Capture) -> Prepared:
+    """As `prepare`, at the scale that the ridge spacing suggests."""
+    if min(capture.pixels.shape) < MIN_SIDE:
+        raise Rejected(f"image too small: under {MIN_SIDE} pixels a side")
+    _refuse_blank(capture.unscaled)
+    period, rhythm = capture.spacing
+    dpi = min(likely_dpi(period), DPI_RANGE[1])
+    try:
+        fingerprint = capture.at_standard_dpi(dpi)
+    except Rejected:
+        if rhythm < WEAK_RHYTHM:  # The scale that made it too large or small was only chance.
+            raise TooFewRidges(NO_RIDGES) from None
+        raise
+    return _screened(fingerprint, dpi, period * STANDARD_DPI / dpi, rhythm)
+
+
+def one_finger(image: ImageLike) -> Capture:
+    """Decode an image, unless its record says that it is a slap."""
     source = resolved(image) if isinstance(image, Source) else image
     if position_of(source) in SEVERAL_FINGERS:
         raise Rejected(SLAP)
-    return read_image(source)
+    return Capture(source)
 
 
 def _screened(fingerprint: Fingerprint, dpi: float, period: float, rhythm: float) -> Prepared:
@@ -75,22 +92,6 @@ def _screened(fingerprint: Fingerprint, dpi: float, period: float, rhythm: float
     return Prepared(
         fingerprint, dpi, quality, is_piece, (left * dpi / STANDARD_DPI, top * dpi / STANDARD_DPI)
     )
-
-
-def _at_measured_scale(pixels: Gray) -> tuple[Fingerprint, float, float, float]:
-    """The print at 500 dpi, the original's resolution, the print's period and its rhythm."""
-    if min(pixels.shape) < MIN_SIDE:
-        raise Rejected(f"image too small: under {MIN_SIDE} pixels a side")
-    _refuse_blank(original := Fingerprint.whole(pixels))
-    period, rhythm = measure_period(original)
-    dpi = min(likely_dpi(period), DPI_RANGE[1])
-    try:
-        fingerprint = original if dpi == STANDARD_DPI else Fingerprint.whole(to_standard_dpi(pixels, dpi))
-    except Rejected:
-        if rhythm < WEAK_RHYTHM:  # The scale that made it too large or small was only chance.
-            raise TooFewRidges(NO_RIDGES) from None
-        raise
-    return fingerprint, dpi, period * STANDARD_DPI / dpi, rhythm
 
 
 def _refuse_blank(fingerprint: Fingerprint) -> None:

@@ -24,7 +24,7 @@ def class_shares(priors: Priors) -> Floats:
     try:
         pairs = _pairs(priors) if isinstance(priors, str) else list(priors.items())
         given = {class_letter(name): float(share) for name, share in pairs}
-    except (ValueError, TypeError, AttributeError):
+    except ValueError, TypeError, AttributeError:
         pairs, given = [], {}
     if len(pairs) != len(CLASSES) or given.keys() != set(CLASSES):
         raise InputError(

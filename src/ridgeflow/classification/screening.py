@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from ridgeflow.arrays import Mask
-from ridgeflow.classification.rhythm import BLOCK, ridge_normals, ridge_rhythm
+from ridgeflow.capture.rhythm import BLOCK, WEAK_RHYTHM, ridge_normals, ridge_rhythm
 from ridgeflow.errors import Rejected
 from ridgeflow.stages.blocks import BlockMap
 from ridgeflow.stages.filtering import smooth
@@ -19,8 +19,6 @@ SLAP = "several fingers: each needs an image of its own"
 
 RIDGED, LOWEST_RHYTHM = 0.07, -0.1
 """A block is ridged if the mean rhythm around it is over the first. The second limits a scar's say."""
-WEAK_RHYTHM = 0.2
-"""Over a whole image. Photographs stay under it, and so do the poorest prints."""
 SPARSE_SHARE, SCATTERED_SHARE = 0.25, 0.6
 """Roof tiles and print on a page have rhythm too, but in under the first share of the blocks that have any
 direction, and with under the second share of it in one region."""

@@ -2,72 +2,105 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from functools import partial
+from itertools import batched
 from pathlib import Path
-from typing import TypeVar
 
+# One file should not wait for these imports.
+lazy from tqdm import tqdm
+
+from ridgeflow.capture.resolution import SAMPLE_SIZE
 from ridgeflow.errors import InputError
-from ridgeflow.image.finding import images_below
-from ridgeflow.image.reading import IMAGE_SUFFIXES
+from ridgeflow.image.finding import images_below, no_images
 from ridgeflow.image.transactions import split_record
+from ridgeflow.image.unread import Part, Unread, unread_parts
 from ridgeflow.study.layout import LOCK
+lazy from ridgeflow.workers import in_parallel, may_fork
 
 CHUNK = 16
 """Files that a process takes at once, and that are written together."""
 CRASHED = "unreadable image: its process crashed"
 
-Result = TypeVar("Result")
+
+class Inputs:
+    """The image files in some files and folders. Raises `InputError` if there is none."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self.paths = list(dict.fromkeys(paths))
+        self.unread = Unread()
+        """What else the folders hold and, as the files go through `results`, what else those hold."""
+        self.total, stride = 0, 1
+        self.sample: list[str] = []
+        """Evenly spread. The files are not all kept, as there may be millions."""
+        for file in self._files(self.unread):
+            if self.total % stride == 0:
+                self.sample.append(file)
+            if len(self.sample) == 2 * SAMPLE_SIZE:
+                self.sample, stride = self.sample[::2], 2 * stride
+            self.total += 1
+        if not self.total:
+            raise InputError(no_images(paths[0], self.unread))
+        if not any(Path(split_record(path)[0]).exists() for path in paths):
+            raise InputError(f"{paths[0]} does not exist")
+
+    def files(self) -> Iterator[str]:
+        return self._files(Unread())
+
+    def results[Result](
+        self,
+        job: Callable[[str], list[Result]],
+        crashed: Callable[[str], Result],
+        chunks: Iterable[list[str]],
+        cores: int,
+        done: int = 0,
+    ) -> Iterator[list[Result]]:
+        """Run `job` on each file, and yield each chunk's results in order. `done` files need no more work."""
+        work = partial(_with_unread_parts, job)
+        for _, outcomes in with_progress(
+            work, lambda file: ([crashed(file)], []), chunks, cores, self.total, done
+        ):
+            self.unread.add(*(part for _, parts in outcomes for part in parts))
+            yield [result for results, _ in outcomes for result in results]
+
+    def _files(self, unread: Unread) -> Iterator[str]:
+        """A folder that cannot be listed stands for itself, so that it gets a row with the reason."""
+        for path in self.paths:
+            if Path(path).is_dir():
+                errors: list[OSError] = []
+                yield from images_below(path, LOCK, unread, errors.append)
+                yield from (str(error.filename) for error in errors)
+            else:
+                yield path
 
 
-def files_in(paths: Sequence[str]) -> Iterator[str]:
-    """A folder that cannot be listed stands for itself, so that it gets a row with the reason."""
-    for path in dict.fromkeys(paths):
-        if Path(path).is_dir():
-            errors: list[OSError] = []
-            yield from images_below(path, LOCK, errors.append)
-            yield from (str(error.filename) for error in errors)
-        else:
-            yield path
+def in_chunks(names: Iterable[str]) -> Iterator[list[str]]:
+    return map(list, batched(names, CHUNK, strict=False))
 
 
-def count_files(paths: Sequence[str], found: Iterable[str]) -> int:
-    """Of those `found` in these paths. Raises `InputError` if there is none."""
-    total = sum(1 for _ in found)
-    if not total or not any(Path(split_record(path)[0]).exists() for path in paths):
-        kinds = ", ".join(sorted(IMAGE_SUFFIXES))
-        raise InputError(f"{paths[0]} " + ("does not exist" if total else f"holds no images ({kinds})"))
-    return total
-
-
-def in_chunks(files: Iterable[str]) -> Iterator[list[str]]:
-    files = iter(files)
-    return iter(lambda: list(islice(files, CHUNK)), [])
-
-
-def results_of(
+def with_progress[Result](
     job: Callable[[list[str]], list[Result]],
     crashed: Callable[[str], Result],
-    chunks: Iterator[list[str]],
+    chunks: Iterable[list[str]],
     cores: int,
     total: int,
     done: int = 0,
-) -> Iterator[list[Result]]:
-    """Each chunk's results in order, with progress on standard error. `total` and `done` count files."""
-    if total == 1:
-        yield from map(job, chunks)
+    unit: str = "files",
+) -> Iterator[tuple[list[str], list[Result]]]:
+    """As `in_parallel`, with progress on standard error. `total` and `done` count the chunks' items."""
+    if total <= 1:
+        yield from ((chunk, job(chunk)) for chunk in chunks)
         return
-    # One file should not wait for these imports.
-    from tqdm import tqdm
-
-    from ridgeflow.classification.workers import in_parallel, may_fork
-
     cores = max(1, min(cores, -((done - total) // CHUNK)))
     tqdm.monitor_interval = 0  # No thread of its own, as workers may be forked from this process.
     # Away from a terminal the bar goes to a log, so it is drawn seldom.
     pause = 0.5 if sys.stderr.isatty() else 10
-    with tqdm(
-        total=total, initial=done, unit=" files", delay=pause, mininterval=pause, miniters=1
-    ) as progress:
+    with tqdm(total=total, initial=done, unit=f" {unit}", delay=pause, mininterval=pause, miniters=1) as bar:
         for chunk, results in in_parallel(job, chunks, cores, crashed, may_fork()):
-            yield results
-            progress.update(len(chunk))
+            yield chunk, results
+            bar.update(len(chunk))
+
+
+def _with_unread_parts[Result](
+    job: Callable[[str], list[Result]], files: list[str]
+) -> list[tuple[list[Result], list[Part]]]:
+    return [(job(file), unread_parts(file)) for file in files]

@@ -11,6 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ridgeflow.arrays import Floats, Integers, Mask
+from ridgeflow.capture.resolution import Resolution, sample_of
 from ridgeflow.catalogue import method_name, name_of
 from ridgeflow.classes import CLASSES
 from ridgeflow.classification.calibration import fit_calibration, fit_sharpness
@@ -18,6 +19,7 @@ from ridgeflow.classification.models import RIDGENET, NetworkModel
 from ridgeflow.classification.preparation import prepare
 from ridgeflow.classification.survey_models import Recipe, SurveyModel, Voter, make_recipe
 from ridgeflow.errors import InputError, Rejected
+from ridgeflow.image.unread import Unread
 from ridgeflow.promises import CheckedFeatures
 from ridgeflow.ridgenet.inputs import network_input
 from ridgeflow.ridgenet.network import logits, shipped_weights
@@ -25,7 +27,6 @@ from ridgeflow.stages.fingerprint import Fingerprint
 from ridgeflow.study.checksums import image_checksums
 from ridgeflow.study.databases.folders import default_sheet, read_folder
 from ridgeflow.study.databases.nist4 import has_nist4_layout, read_nist4
-from ridgeflow.study.databases.shards import WIDTH_SAMPLE
 from ridgeflow.study.display import LEFT_OUT_WORDS
 from ridgeflow.study.identities import group_prints
 from ridgeflow.study.parts import FIXED, LeftOut, Row
@@ -42,6 +43,15 @@ class Examples:
     groups: Integers
     """A number for each person, or failing that for each finger or print."""
     left_out: Counter[str]
+    unread: Unread
+
+
+@dataclass(frozen=True)
+class LabelledFolder:
+    rows: list[Row]
+    """By path, so that the order of a sheet's rows changes nothing."""
+    resolution: Resolution
+    unread: Unread
 
 
 @dataclass(frozen=True)
@@ -63,16 +73,16 @@ def train(
     """`method` and `classifier` are names, or plugins' files."""
     method, classifier = method_name("extractor", name_of(method)), classifier and name_of(classifier)
     if method != RIDGENET:
-        return _train_survey_method(make_recipe(method, classifier, seed), _rows(images, sheet), dpi, seed)
+        return _train_survey_method(make_recipe(method, classifier, seed), _read(images, sheet, dpi), seed)
     if classifier:
         raise InputError(f"{RIDGENET} takes no classifier; name a survey method to go with {classifier}")
-    return _train_network(_rows(images, sheet), dpi, seed)
+    return _train_network(_read(images, sheet, dpi), seed)
 
 
-def _train_network(rows: list[Row], dpi: float | None, seed: int) -> Trained:
+def _train_network(folder: LabelledFolder, seed: int) -> Trained:
     from ridgeflow.ridgenet.fitting import fine_tune  # needs PyTorch
 
-    examples = _examples(rows, dpi, network_input)
+    examples = _examples(folder, network_input)
     inputs, labels = examples.inputs, examples.labels
 
     def fitted_without(test: Mask) -> Floats:
@@ -87,10 +97,10 @@ def _train_network(rows: list[Row], dpi: float | None, seed: int) -> Trained:
     return Trained(NetworkModel(weights), examples, np.mean(scores.argmax(axis=1) == labels))
 
 
-def _train_survey_method(recipe: Recipe, rows: list[Row], dpi: float | None, seed: int) -> Trained:
-    recipe = replace(recipe, delta=_usual_delta(rows, dpi))
+def _train_survey_method(recipe: Recipe, folder: LabelledFolder, seed: int) -> Trained:
+    recipe = replace(recipe, delta=_usual_delta(folder))
     extract = CheckedFeatures(recipe.build_extractor())
-    examples = _examples(rows, dpi, lambda one: extract(recipe.view(one)))
+    examples = _examples(folder, lambda one: extract(recipe.view(one)))
     features, labels = examples.inputs, examples.labels
 
     def fitted_without(test: Mask) -> Floats:
@@ -104,34 +114,36 @@ def _train_survey_method(recipe: Recipe, rows: list[Row], dpi: float | None, see
     return Trained(model, examples, np.mean(votes.argmax(axis=1) == labels))
 
 
-def _rows(images: Path, sheet: Path | None) -> list[Row]:
-    """By path, so that the order of a sheet's rows changes nothing."""
-    images = images.expanduser().resolve()
+def _read(images: Path, sheet: Path | None, dpi: float | None) -> LabelledFolder:
+    images, unread = images.expanduser().resolve(), Unread()
     if not (sheet or default_sheet(images)) and has_nist4_layout(images):
-        rows = [row for impressions in read_nist4(images).values() for row in impressions]
+        rows = [row for impressions in read_nist4(images, unread).values() for row in impressions]
     else:
-        rows = read_folder(images, sheet)
-    return sorted(rows, key=lambda row: row["path"])
+        rows = read_folder(images, sheet, unread)
+    rows.sort(key=lambda row: row["path"])
+    paths = [row["path"] for row in rows if not row["left_out"]]
+    unread.add_parts_of(paths)
+    return LabelledFolder(rows, Resolution.of_batch(paths, dpi), unread)
 
 
-def _usual_delta(rows: list[Row], dpi: float | None) -> float:
+def _usual_delta(folder: LabelledFolder) -> float:
     """One δ for the whole model: features made with different ones do not compare."""
-    paths, deltas = [row["path"] for row in rows if not row["left_out"]], []
-    for path in paths[:: max(1, len(paths) // WIDTH_SAMPLE)]:
+    paths, deltas = [row["path"] for row in folder.rows if not row["left_out"]], []
+    for path in sample_of(paths):
         with suppress(Rejected):
-            deltas.append(prepare(path, dpi).fingerprint.delta)
+            deltas.append(prepare(path, folder.resolution).fingerprint.delta)
     return median_low(deltas or [1.0])
 
 
-def _examples(rows: list[Row], dpi: float | None, encode: Callable[[Fingerprint], Floats]) -> Examples:
-    inputs, used = [], []
+def _examples(folder: LabelledFolder, encode: Callable[[Fingerprint], Floats]) -> Examples:
+    rows, inputs, used = folder.rows, [], []
     left_out: Counter[str] = Counter()
     for number, row in enumerate(tqdm(rows, "reading", unit=" prints", disable=None, leave=False)):
         if row["left_out"]:
             left_out[LEFT_OUT_WORDS[LeftOut(row["left_out"])]] += 1
             continue
         try:
-            inputs.append(encode(prepare(row["path"], dpi).fingerprint))
+            inputs.append(encode(prepare(row["path"], folder.resolution).fingerprint))
             used.append(number)
         except Rejected as reason:
             left_out[f"rejected ({str(reason).partition(':')[0]})"] += 1
@@ -144,7 +156,7 @@ def _examples(rows: list[Row], dpi: float | None, encode: Callable[[Fingerprint]
         )
     checksums = image_checksums([row["path"] for row in rows])  # copies of a file stay in one fold
     groups = group_prints([row | {"sha256": one} for row, one in zip(rows, checksums, strict=True)])
-    return Examples(np.array(inputs, np.float32), labels, groups[used], left_out)
+    return Examples(np.array(inputs, np.float32), labels, groups[used], left_out, folder.unread)
 
 
 def _held_out(examples: Examples, folds: int, seed: int, fitted_without: Callable[[Mask], Floats]) -> Floats:

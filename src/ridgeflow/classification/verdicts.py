@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ridgeflow.arrays import Floats
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.classes import ARCH, CLASSES
 from ridgeflow.classification.landmarks import landmarks
 from ridgeflow.classification.model_files import load_model
@@ -17,8 +18,8 @@ from ridgeflow.classification.priors import Priors, class_shares, reweighted
 from ridgeflow.classification.screening import FRAGMENT
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.image.arguments import checked_number, path_of
-from ridgeflow.image.geometry import optional_dpi
 from ridgeflow.image.reading import ImageLike
+from ridgeflow.image.unread import unread_in
 from ridgeflow.stages.points import Point
 
 OK, ABSTAINED, REJECTED = "ok", "abstained", "rejected"
@@ -39,13 +40,13 @@ class Judge:
     """A model, and the user's choices that go with it."""
 
     model: Model
-    dpi: float | None = None
+    resolution: Resolution
     shares: Floats | None = None
     max_error: float | None = None
 
     def verdict(self, image: ImageLike, path: str | None = None) -> Verdict:
         try:
-            return self.verdict_on(prepare(image, self.dpi), path)
+            return self.verdict_on(prepare(image, self.resolution), path)
         except Rejected as reason:
             return rejection(path, str(reason))
 
@@ -84,14 +85,14 @@ def make_judge(
     priors: Priors | None = None,
     max_error: float | None = None,
 ) -> Judge:
-    dpi = optional_dpi(dpi)
+    resolution = Resolution.of_argument(dpi)
     if max_error is not None:
         max_error = checked_number("the tolerated error (0.05 is 5%)", max_error, (0, 1))
     shares = None if priors is None else class_shares(priors)
     loaded = model if isinstance(model, Model) else load_model(model)
     if shares is not None and not (shares * loaded.priors).any():
         raise InputError("the priors allow only classes that the model never saw")
-    return Judge(loaded, dpi, shares, max_error)
+    return Judge(loaded, resolution, shares, max_error)
 
 
 def classify(
@@ -103,9 +104,11 @@ def classify(
 ) -> Verdict:
     """The verdict on one image: a dictionary with the columns of `ridgeflow classify`.
 
-    With no `dpi`, the ridge spacing decides the scale. An image that shows no single fingerprint has the
-    status "rejected" and a reason; only a wrong argument raises, as `InputError`.
+    With no `dpi`, the file's stated resolution counts, or else the ridge spacing decides the scale.
+    An image that shows no single fingerprint has the status "rejected" and a reason; only a wrong argument
+    raises, as `InputError`.
     """
+    unread_in(image).warn()
     return make_judge(dpi, model, priors, max_error).verdict(image, path_of(image))
 
 

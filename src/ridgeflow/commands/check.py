@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ridgeflow.commands.streams import say
 from ridgeflow.errors import InputError
 
 
@@ -17,14 +18,14 @@ def run(arguments: Namespace) -> None:
 
     failed = []
     for kind, name in _methods(arguments.methods):
-        print(f"The {kind} {name}", flush=True)
+        say(f"The {kind} {name}")
         for check, fault in run_checks(kind, name):
             mark = "ok" if not fault else "FAILED" if check.is_required else "advice"
-            print(f"  {mark:7}{check.title}" + f": {fault}" * bool(fault), flush=True)
+            say(f"  {mark:7}{check.title}" + f": {fault}" * bool(fault))
             failed += [name] * (mark == "FAILED")
     if failed:
         raise ChildProcessError(f"{', '.join(dict.fromkeys(failed))} failed the contract")
-    print("Ready for a study.")
+    say("Ready for a study.")
 
 
 def _methods(words: list[str]) -> list[tuple[Any, str]]:

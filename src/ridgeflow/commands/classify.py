@@ -1,11 +1,12 @@
 """Give the class of every print in some files and folders."""
 
-import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from ridgeflow.commands.options import add_cores, add_verdict_options, check_output, output_file
-from ridgeflow.commands.output import is_stream, tally, writer
+from ridgeflow.commands.options import add_cores, add_verdict_options, output_file
+from ridgeflow.commands.output import check_not_an_image, check_output, is_stream, tally, writer
 from ridgeflow.commands.plugins import add_plugins, use_plugins
+from ridgeflow.commands.streams import tell
 from ridgeflow.image.arguments import checked_count
 
 
@@ -26,20 +27,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ridgeflow.classification.batch import Batch
-    from ridgeflow.classification.rows import format_of
+    from ridgeflow.classification.journal import side_files
+    from ridgeflow.classification.rows import format_of, holds_verdicts
     from ridgeflow.classification.verdicts import make_judge
 
     checked_count("--cores", arguments.cores)
-    if output := arguments.output:
-        check_output(output, arguments.model, *arguments.paths)
+    check_not_an_image(output := arguments.output)
+    check_output(output, "classify", holds_verdicts)
     use_plugins(arguments)
     judge = make_judge(arguments.dpi, arguments.model, arguments.priors, arguments.max_error)
     batch = Batch(arguments.paths, judge, arguments.format or format_of(output), arguments.cores)
     if output and not is_stream(output):
         batch.save(output, arguments.model)
-        print(f"Wrote {output}. New rows: {tally(batch.counts) or 'none'}", file=sys.stderr)
-        return
-    with writer(output) as write:
-        for lines in batch.lines():
-            if not write(lines):
+        batch.inputs.unread.leave_out(output, *side_files(output.resolve()))
+        tell(f"Wrote {output}. New rows: {tally(batch.counts) or 'none'}")
+    else:
+        with writer(output) as write:
+            if not all(map(write, batch.lines())):
                 return
+    batch.inputs.unread.leave_out(arguments.model, *map(Path, arguments.plugin))
+    tell(*batch.inputs.unread.lines())

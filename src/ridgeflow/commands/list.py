@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ridgeflow.commands.options import add_gallery
-from ridgeflow.commands.output import print_bytes
+from ridgeflow.commands.streams import print_bytes, require_standard_output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,5 +15,6 @@ def run(arguments: Namespace) -> None:
     from ridgeflow.gallery.rows import finger_table, print_table
     from ridgeflow.gallery.store import Store
 
+    require_standard_output()
     store = Store(arguments.gallery)
     print_bytes(print_table(store.prints()) if arguments.prints else finger_table(store.fingers()))

@@ -10,6 +10,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 
+from ridgeflow.commands.streams import fill_closed_streams, say, tell
 from ridgeflow.errors import InputError
 
 COMMANDS = ("classify", "show", "train", "enrol", "search", "list", "remove", "study", "check", "synthesize")
@@ -19,6 +20,20 @@ BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    fill_closed_streams()
+    try:
+        return _run(words)
+    except InputError as error:
+        tell(f"ridgeflow: {error}")
+        return BAD_INPUT
+    except OSError as error:
+        tell(f"ridgeflow: {error.filename}: {error.strerror}" if error.filename else f"ridgeflow: {error}")
+        return FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _run(words: Sequence[str] | None) -> int:
     parser = ArgumentParser("ridgeflow", description=DESCRIPTION)
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -33,17 +48,11 @@ def main(words: Sequence[str] | None = None) -> int:
     if arguments.version:
         from importlib.metadata import version
 
-        print(f"ridgeflow {version('ridgeflow')}")
+        say(f"ridgeflow {version('ridgeflow')}")
         return 0
     if "run" not in arguments:
         parser.print_help(sys.stderr)
         return BAD_INPUT
     atexit.register(gc.freeze)  # A last collection over numba's objects would outlast the work on one print.
-    try:
-        arguments.run(arguments)
-    except (InputError, OSError) as error:
-        print(f"ridgeflow: {error}", file=sys.stderr)
-        return BAD_INPUT if isinstance(error, InputError) else FAILED
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    arguments.run(arguments)
     return 0

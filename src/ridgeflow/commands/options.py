@@ -5,12 +5,13 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from ridgeflow.errors import InputError
-
 
 def add_dpi(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--dpi", type=float, metavar="N", help="the resolution (default: from the ridge spacing)"
+        "--dpi",
+        type=float,
+        metavar="N",
+        help="the resolution (default: the file's, else from the ridge spacing)",
     )
 
 
@@ -19,7 +20,7 @@ def add_true_dpi(parser: ArgumentParser) -> None:
         "--dpi",
         type=float,
         metavar="N",
-        help="the resolution (default: 500 or the gallery's, if the ridges agree)",
+        help="the resolution (default: the file's, else 500 or the gallery's)",
     )
 
 
@@ -55,18 +56,3 @@ def add_verdict_options(parser: ArgumentParser) -> None:
 
 def rate(text: str) -> float:
     return float(text.strip().removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
-
-
-def check_output(output: Path, *inputs: str | Path | None, is_picture: bool = False) -> None:
-    """Before any work: a slip of the hand must not replace a print, a sheet, a model or a gallery."""
-    from ridgeflow.gallery.database import is_gallery
-    from ridgeflow.image.reading import IMAGE_SUFFIXES
-
-    if output.is_dir():
-        raise InputError(f"--output {output} is a folder; name a file")
-    if not is_picture and output.suffix.lower() in IMAGE_SUFFIXES:
-        raise InputError(f"--output {output} has an image's suffix")
-    if output.is_file() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"--output {output} is also an input")
-    if output.is_file() and is_gallery(output):
-        raise InputError(f"--output {output} is a gallery")

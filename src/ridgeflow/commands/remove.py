@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ridgeflow.commands.options import add_gallery
+from ridgeflow.commands.streams import say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,4 +17,4 @@ def run(arguments: Namespace) -> None:
 
     fingers = dict.fromkeys(map(finger_name, arguments.fingers))
     prints = Store(arguments.gallery).remove(fingers)
-    print(f"Erased from {arguments.gallery}. Fingers: {len(fingers)}, prints: {prints}")
+    say(f"Erased from {arguments.gallery}. Fingers: {len(fingers)}, prints: {prints}")

@@ -1,10 +1,10 @@
 """List the enrolled fingers most like each print: candidates to be examined, not an identification."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
-from ridgeflow.commands.options import add_cores, add_gallery, add_true_dpi, check_output, output_file
-from ridgeflow.commands.output import writer
+from ridgeflow.commands.options import add_cores, add_gallery, add_true_dpi, output_file
+from ridgeflow.commands.output import check_not_an_image, check_output, writer
+from ridgeflow.commands.streams import tell
 from ridgeflow.errors import InputError
 
 
@@ -20,12 +20,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ridgeflow.gallery.gallery import Gallery
-    from ridgeflow.gallery.rows import ANSWER_HEADER, answer_lines
+    from ridgeflow.gallery.rows import ANSWER_HEADER, answer_lines, holds_answers
+    from ridgeflow.image.unread import Unread
 
     gallery, output = Gallery(arguments.gallery), arguments.output
-    if output:
-        check_output(output, gallery.path, *arguments.paths)
-    answers = gallery.search_files(arguments.paths, arguments.top, arguments.dpi, cores=arguments.cores)
+    check_not_an_image(output)
+    check_output(output, "search", holds_answers)
+
+    def sum_up(unread: Unread) -> None:
+        unread.leave_out(output)
+        tell(*unread.lines())
+
+    answers = gallery.search_files(
+        arguments.paths, arguments.top, arguments.dpi, cores=arguments.cores, on_unread=sum_up
+    )
     searched = False
     with writer(output) as write:
         write(ANSWER_HEADER)
@@ -34,6 +42,6 @@ def run(arguments: Namespace) -> None:
                 return
             searched |= not answer.reason
             if not answer.candidates:
-                print(f"{answer.path}: {answer.reason or 'the gallery is empty'}", file=sys.stderr)
+                tell(f"{answer.path}: {answer.reason or 'the gallery is empty'}")
     if not searched:
         raise InputError("no image could be searched")

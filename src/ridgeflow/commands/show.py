@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from ridgeflow.commands.options import add_verdict_options, check_output
+from ridgeflow.commands.options import add_verdict_options
+from ridgeflow.commands.output import check_output, is_stream
 from ridgeflow.commands.plugins import add_plugins, use_plugins
+from ridgeflow.commands.streams import say, tell
 from ridgeflow.errors import InputError, Rejected
-
-SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".webp")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,21 +28,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ridgeflow.files import atomic
+    from ridgeflow.image.unread import unread_in
+    from ridgeflow.picture_files import SAVE_OPTIONS, is_our_picture, save_picture
 
     name = Path(arguments.image).stem + "".join(Path(arguments.image).suffix.partition("#")[1:])
     output = arguments.output or Path(f"{name}.show.png")
-    if output.suffix.lower() not in SUFFIXES:
-        raise InputError(f"--output must end in one of {', '.join(SUFFIXES)}")
-    check_output(output, arguments.image, is_picture=True)
+    if output.suffix.lower() not in SAVE_OPTIONS or is_stream(output):
+        raise InputError(f"--output must be a file that ends in one of {', '.join(SAVE_OPTIONS)}")
+    if output.resolve() == Path(arguments.image).resolve():
+        raise InputError(f"--output {output} is also an input")
+    check_output(output, "show", is_our_picture)
     use_plugins(arguments)
     try:
         figure, outcome = _stages(arguments) if arguments.extractor else _verdict(arguments)
     except Rejected as reason:
         raise InputError(f"{arguments.image}: {reason}") from reason
-    with atomic(output) as partial:
-        figure.savefig(partial)
-    print(f"{arguments.image}: {outcome}\nWrote {output}")
+    save_picture(figure, output)
+    say(f"{arguments.image}: {outcome}\nWrote {output}")
+    tell(*unread_in(arguments.image).lines())
 
 
 def _verdict(arguments: Namespace) -> tuple[Any, str]:

@@ -1,13 +1,13 @@
 """Compare extractors and classifiers on a folder of labelled prints, or on generated ones."""
 
-import sys
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ridgeflow.commands.options import usable_cores
+from ridgeflow.commands.output import check_writable
 from ridgeflow.commands.plugins import add_plugins
+from ridgeflow.commands.streams import say, tell
 from ridgeflow.commands.study_config import DEFAULT_OUTPUT, GENERATED_FINGERS, GENERATED_PRESET, study_config
 from ridgeflow.errors import InputError
 from ridgeflow.image.arguments import checked_count
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a folder of prints; without it they are generated",
     )
     add("--labels", type=Path, metavar="SHEET", help="CSV, TSV or xlsx (default: IMAGES/labels.csv)")
-    add("--dpi", type=float, metavar="N", help="the images' resolution (default: 500)")
+    add("--dpi", type=float, metavar="N", help="the images' resolution (default: the files', else 500)")
     add("--f-to-s", **SWITCH, help="for NIST-4: also train on F and test on S")
     add = parser.add_argument_group("generated prints").add_argument
     add(
@@ -41,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--test-on", type=Path, metavar="FOLDER", help="train on IMAGES or generated prints, and test on this"
     )
     add("--test-labels", type=Path, metavar="SHEET", help="(default: FOLDER/labels.csv)")
-    add("--test-dpi", type=float, metavar="N", help="(default: 500)")
+    add("--test-dpi", type=float, metavar="N", help="(default: the files', else 500)")
     add("--different-people", **SWITCH, help="the two number their people separately")
     add = parser.add_argument_group("scoring").add_argument
     add("--four-classes", **SWITCH, help="merge arch and tented arch")
@@ -91,12 +91,14 @@ def _retrieval_notes(settings: dict[str, Any]) -> list[str]:
         return []
     from ridgeflow.experiments.plan import plan_retrieval
 
-    return plan.notes if (plan := plan_retrieval(settings)) else []
+    return plan.messages if (plan := plan_retrieval(settings)) else []
 
 
 def run(arguments: Namespace) -> None:
+    from ridgeflow.image.unread import Unread
     from ridgeflow.study.display import results_text
-    from ridgeflow.study.failures import failures_text, recorded_failures_text
+    from ridgeflow.study.export.upkeep import refuse_other_sheets, remove_outdated
+    from ridgeflow.study.failures import Stale, failures_text, recorded_failures_text
     from ridgeflow.study.launch import launch
     from ridgeflow.study.locking import lock
     from ridgeflow.study.plan import make_plan
@@ -105,24 +107,28 @@ def run(arguments: Namespace) -> None:
     if arguments.export and arguments.until == "prints":
         raise InputError("--export needs the features, so it cannot go with --until prints")
     plan = make_plan(study_config(arguments))
+    check_writable(plan.layout.root)
+    if "csv" in (arguments.export or ()):
+        refuse_other_sheets(plan)
     # A plugin that cannot be loaded counts as rules, and is to be reported as crashed.
     if arguments.export and not any(one.trained or one.extractor.origin for one in plan.methods.values()):
         raise InputError(f"there is nothing to export: {', '.join(plan.methods)} give verdicts, not features")
-    show = partial(print, file=sys.stderr, flush=True)
-    for fault in plan.faults + _retrieval_notes(plan.settings):
-        show(fault)
-    launch(plan, arguments.cores, arguments.until, show, arguments.profile)
+    tell(*plan.faults, *_retrieval_notes(plan.settings))
+    with lock(plan.layout):  # The workflow does this too, but only if it has a job to run.
+        tell(*remove_outdated(plan, Stale(plan.layout).files))
+    launch(plan, arguments.cores, arguments.until, tell, arguments.profile)
     if arguments.until in ("summary", "all"):
-        print(results_text(plan.layout.root))
+        say(results_text(plan.layout.root))
         faults = [recorded_failures_text(plan.layout)]
     else:
-        print(f"The {arguments.until} are in {plan.layout.work / arguments.until}")
+        say(f"The {arguments.until} are in {plan.layout.work / arguments.until}")
+        tell(*dict.fromkeys(line for one in plan.databases.values() for line in Unread(one.unread).lines()))
         faults = [failures_text(plan, with_errors=True)]
     if arguments.export:
         from ridgeflow.study.export.writing import export_features
 
         with lock(plan.layout):
             faults += export_features(plan, arguments.export)
-        print(f"The exported features are in {plan.layout.export}")
+        say(f"The exported features are in {plan.layout.export}")
     if failed := "\n".join(filter(None, faults)):
         raise ChildProcessError(failed)

@@ -4,7 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ridgeflow.classes import CLASSES
-from ridgeflow.commands.options import add_dpi, check_output
+from ridgeflow.commands.options import add_dpi
+from ridgeflow.commands.output import check_not_an_image, check_output, is_stream
+from ridgeflow.commands.streams import say, tell
 from ridgeflow.errors import InputError
 
 MAX_SEED = 2**32 - 1
@@ -31,13 +33,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ridgeflow.classification.model_files import save_model
+    from ridgeflow.classification.model_files import is_model, save_model
     from ridgeflow.classification.training import train
-    from ridgeflow.study.databases.folders import default_sheet
 
     if not 0 <= arguments.seed <= MAX_SEED:
         raise InputError(f"--seed must be from 0 to {MAX_SEED}, not {arguments.seed}")
-    check_output(arguments.output, arguments.labels, default_sheet(arguments.images))
+    check_not_an_image(arguments.output)
+    check_output(arguments.output, "train", is_model)
+    if is_stream(arguments.output):
+        raise InputError(f"--output {arguments.output} is a pipe or a device; name a file")
     trained = train(
         arguments.images,
         arguments.labels,
@@ -46,15 +50,17 @@ def run(arguments: Namespace) -> None:
         arguments.dpi,
         arguments.seed,
     )
-    save_model(arguments.output, trained.model)
+    save_model(arguments.output.resolve(), trained.model)
     labels, groups = trained.examples.labels.tolist(), len(set(trained.examples.groups))
     counts = ", ".join(f"{labels.count(index)} {letter}" for index, letter in enumerate(CLASSES))
-    print(f"Wrote {arguments.output}, fitted to {len(labels)} prints: {counts}")
+    say(f"Wrote {arguments.output}, fitted to {len(labels)} prints: {counts}")
     if left_out := trained.examples.left_out:
-        print("Left out: " + "; ".join(f"{why}: {count}" for why, count in left_out.items()))
+        say("Left out: " + "; ".join(f"{why}: {count}" for why, count in left_out.items()))
     who = (
         f"{groups} people or fingers"
         if groups < len(labels)
         else "prints, each taken for a different person's"
     )
-    print(f"Accuracy on the prints used, in held-out folds of {who}: {trained.accuracy:.1%}")
+    say(f"Accuracy on the prints used, in held-out folds of {who}: {trained.accuracy:.1%}")
+    trained.examples.unread.leave_out(arguments.output)
+    tell(*trained.examples.unread.lines())

@@ -55,7 +55,7 @@ def scores_each_print_by_itself(make: Maker) -> None:
 def leaves_its_inputs_alone(make: Maker) -> None:
     x, y, queries = TRAIN[0].copy(), TRAIN[1].copy(), TEST[0].copy()
     scores(make, (x, y), queries)
-    expect(all(map(np.array_equal, (x, y, queries), (*TRAIN, TEST[0]))), "it changed its inputs")
+    expect(all(map(np.array_equal, (x, y, queries), (*TRAIN, TEST[0]), strict=True)), "it changed its inputs")
 
 
 def copes_with_absent_classes(make: Maker) -> None:

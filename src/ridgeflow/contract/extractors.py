@@ -39,7 +39,7 @@ def gives_valid_features_of_one_length(make: Maker) -> None:
 
 def gives_the_same_features_every_time(make: Maker) -> None:
     forwards, backwards = _outcomes(make()), _outcomes(make(), step=-1)[::-1]
-    same = all(map(_are_equal, forwards, backwards))
+    same = all(map(_are_equal, forwards, backwards, strict=True))
     expect(same, "a print's features changed: seed what is random, and keep nothing from print to print")
 
 

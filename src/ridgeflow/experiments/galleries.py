@@ -9,8 +9,11 @@ from ridgeflow.errors import InputError
 from ridgeflow.experiments.folders import nist4_classes, prints_by_finger
 from ridgeflow.experiments.parts import NIST4, Gallery, Print, Source
 from ridgeflow.experiments.subset import split_by_quotas
+from ridgeflow.image.unread import Unread
 from ridgeflow.retrieval.paper.grids import GRIDS
 from ridgeflow.study.databases.folders import find_images
+from ridgeflow.study.databases.nist4 import label_files
+from ridgeflow.study.databases.shards import database_resolution, resolution_notes
 from ridgeflow.study.settings import Settings
 
 FEWEST_FINGERS = 3
@@ -21,7 +24,7 @@ def open_galleries(settings: Settings, databases: Settings) -> tuple[list[Galler
     """The galleries, with any copy of NIST-4 among the study's `databases`, and notes on what is left out."""
     own = {name: entry for name, entry in settings["galleries"].items() if entry["images"]}
     borrowed = {
-        name: {"images": entry["nist4"], "like": NIST4, "dpi": entry.get("dpi", Source.dpi)}
+        name: {"images": entry["nist4"], "like": NIST4, "dpi": entry.get("dpi")}
         for name, entry in databases.items()
         if entry.get("nist4") and name not in own
     }
@@ -63,7 +66,9 @@ def _generated(like: str, fingers: int, seed: int) -> Gallery:
 def _from_folder(name: str, entry: Settings) -> tuple[Gallery, list[str]]:
     """The gallery and its notes. These go into the report, and so hold no path."""
     source, folder = _source(name, entry), Path(entry["images"]).expanduser().resolve()
-    images, wanted = find_images(folder), range(1, source.impressions + 1)
+    images, wanted = find_images(folder, unread := Unread()), range(1, source.impressions + 1)
+    source = replace(source, resolution=database_resolution(list(map(str, images)), entry.get("dpi")))
+    unread.leave_out(*label_files(folder))
     found = prints_by_finger(images, source.like)
     complete = [finger for finger, own in found.items() if own.keys() >= set(wanted)]
     chosen, others = split_by_quotas(complete, nist4_classes(folder) if source.like == NIST4 else {})
@@ -71,7 +76,9 @@ def _from_folder(name: str, entry: Settings) -> tuple[Gallery, list[str]]:
     def prints(fingers: list[str]) -> list[Print]:
         return [found[finger][impression] for finger in fingers for impression in wanted]
 
-    notes = []
+    notes = list(resolution_notes(name, source.resolution))
+    if unread.names:
+        notes.append(f"Not read in {name}: {unread.counts()}.")
     if lacking := sorted(found.keys() - complete, key=int):
         notes.append(
             f"Retrieval leaves out the fingers of {name} that lack an impression "
@@ -87,7 +94,7 @@ def _from_folder(name: str, entry: Settings) -> tuple[Gallery, list[str]]:
             f"Retrieval searches {len(chosen)} of the {len(complete)} fingers of {name}: "
             "the first of each class by their label files, up to the paper's number."
         )
-    return Gallery(name, source, prints(chosen), prints(others[:MOST_SPARE])), notes
+    return Gallery(name, source, prints(chosen), prints(others[:MOST_SPARE]), unread.names), notes
 
 
 def _source(name: str, entry: Settings) -> Source:
@@ -95,7 +102,7 @@ def _source(name: str, entry: Settings) -> Source:
     if like not in GRIDS:
         raise InputError(f"set `like` to one of {', '.join(GRIDS)}")
     grid = replace(GRIDS[like], cell=entry.get("cell", GRIDS[like].cell))
-    return Source(like, grid, float(entry.get("dpi", Source.dpi)))
+    return Source(like, grid)
 
 
 def _names(source: Source) -> str:

@@ -1,8 +1,10 @@
 """The pieces of the retrieval study that are handed to jobs. Impressions count from 1, as in the paper."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ridgeflow.capture.resolution import Resolution
+from ridgeflow.image.geometry import STANDARD_DPI
 from ridgeflow.retrieval.paper.grids import Grid
 from ridgeflow.study.parts import Labelled
 
@@ -23,7 +25,7 @@ class Source:
     like: str
     """The paper's database that it stands for."""
     grid: Grid
-    dpi: float = 500
+    resolution: Resolution = field(default_factory=lambda: Resolution(STANDARD_DPI))
     seed: int | None = None
     """None unless it is generated."""
 
@@ -39,6 +41,8 @@ class Gallery:
     prints: list[Print]
     spare: list[Print]
     """Impressions 1 and 2 of other fingers, on which h² is chosen when only one print is enrolled."""
+    unread: dict[str, list[str]] = field(default_factory=dict)
+    """What else its folder holds, as `Unread` keeps it."""
 
     @property
     def fingers(self) -> list[str]:

@@ -12,6 +12,7 @@ from ridgeflow.experiments.layout import RetrievalLayout
 from ridgeflow.experiments.parts import Gallery, Shard, Trial
 from ridgeflow.experiments.protocol import FAMILIES, TIMING, experiments_on
 from ridgeflow.image.finding import file_state
+from ridgeflow.image.unread import Unread
 from ridgeflow.study.databases.shards import even_ranges
 from ridgeflow.study.keys import code_key, keyed
 from ridgeflow.study.settings import Settings, check_against
@@ -35,6 +36,11 @@ class RetrievalPlan:
     def stamp(self) -> Path:
         code = code_key("ridgeflow.experiments.steps.collection")
         return self.layout.stamp(keyed("retrieval", code, list(self.trials), self.notes))
+
+    @property
+    def messages(self) -> list[str]:
+        """For the terminal: the notes, and the names of the files that were not read."""
+        return [*self.notes, *(line for gallery in self.galleries for line in Unread(gallery.unread).lines())]
 
     def descriptions(self, trial: Trial) -> list[Path]:
         return [self.layout.descriptions(shard.label) for shard in trial.shards]

@@ -11,13 +11,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ridgeflow.errors import InputError
+from ridgeflow.files import OWNER_ONLY
 
 APPLICATION_ID = int.from_bytes(b"RfGa")
-APPLICATION_ID_BYTES = slice(68, 72)
-"""Its place in SQLite's header."""
 FORMAT_VERSION = 1
-OWNER_ONLY = 0o600
-"""SQLite gives its journal the permissions of the file."""
 PATIENCE = 120
 """Seconds to wait for another process, which may be rewriting a large gallery."""
 
@@ -36,6 +33,8 @@ SCHEMA = (
     """CREATE TABLE details (
         id INTEGER PRIMARY KEY REFERENCES prints ON DELETE CASCADE, details BLOB NOT NULL)""",
 )
+PATH_INDEX = "CREATE INDEX IF NOT EXISTS prints_by_path ON prints (path)"
+"""Only for speed, so a gallery may lack it until a print is added."""
 WRITER_SETTINGS = (
     "synchronous = EXTRA",  # A commit outlasts a power cut.
     "secure_delete = ON",
@@ -96,11 +95,6 @@ def rewrite(path: Path) -> None:
         connection.execute("VACUUM")
 
 
-def is_gallery(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(APPLICATION_ID_BYTES.stop)[APPLICATION_ID_BYTES] == APPLICATION_ID.to_bytes(4)
-
-
 def damaged(path: Path, sign: object) -> InputError:
     return InputError(f"the gallery {path} is damaged ({sign}); restore a copy, or enrol into a new one")
 
@@ -113,7 +107,9 @@ def _connected(path: Path, settings: tuple[str, ...] = ()) -> Iterator[sqlite3.C
         raise InputError(f"{path} is not a gallery: a gallery is one file, and is named first")
     try:
         address = f"{path.absolute().as_uri()}?mode=rw"
-        with closing(sqlite3.connect(address, PATIENCE, isolation_level=None, uri=True)) as connection:
+        with closing(
+            sqlite3.connect(address, timeout=PATIENCE, isolation_level=None, uri=True)
+        ) as connection:
             for setting in ("trusted_schema = OFF", *settings):
                 connection.execute(f"PRAGMA {setting}")
             yield connection
@@ -125,7 +121,7 @@ def _connected(path: Path, settings: tuple[str, ...] = ()) -> Iterator[sqlite3.C
 
 
 def _make_private(path: Path) -> None:
-    """Makes an empty file if there is none, and closes an empty one to others."""
+    """Makes an empty file if there is none, and closes an empty one to others. Its journal will be so too."""
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):  # Another writer was quicker.

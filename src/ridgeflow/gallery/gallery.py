@@ -1,21 +1,25 @@
 """`ridgeflow.Gallery`, which `enrol` and `search` use too."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace as with_fields
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
-from ridgeflow.classification.streaming import CRASHED, count_files, files_in, in_chunks, results_of
+from ridgeflow.capture.resolution import Resolution
+from ridgeflow.classification.streaming import CRASHED, Inputs, in_chunks
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.gallery.jobs import Enrolment, Search
 from ridgeflow.gallery.labels import label_images, positions_in
-from ridgeflow.gallery.likeness import check_likeness
+from ridgeflow.gallery.likeness import LikenessCheck
 from ridgeflow.gallery.records import REJECTED, Answer, Candidate, Label, Listed, Outcome, Print, finger_name
 from ridgeflow.gallery.resolution import check_batch
 from ridgeflow.gallery.store import Store
 from ridgeflow.image.arguments import checked_count, checked_path, path_of, wrong
 from ridgeflow.image.geometry import optional_dpi
 from ridgeflow.image.reading import ImageLike
+from ridgeflow.image.unread import Unread, unread_in
+from ridgeflow.study.databases.folders import default_sheet
 
 Paths = str | Path | Iterable[str | Path]
 """Images, transactions, or folders of them."""
@@ -35,13 +39,28 @@ class Gallery:
     def __repr__(self) -> str:
         return f"Gallery({str(self.path)!r})"
 
-    def enrol(self, image: ImageLike, finger: str | int, dpi: float | None = None) -> str:
-        """Stores one print, and returns "enrolled", "present" or "updated". A bad image raises `Rejected`."""
-        enrolment = Enrolment(self._store, optional_dpi(dpi), self._store.resolutions(), {})
+    def enrol(
+        self,
+        image: ImageLike,
+        finger: str | int,
+        dpi: float | None = None,
+        *,
+        join: bool = False,
+        replace: bool = False,
+    ) -> str:
+        """Store one print, and return its status, such as "enrolled". A bad image raises `Rejected`."""
+        enrolment = Enrolment(
+            self._store, Resolution.of_argument(dpi), self._store.resolutions(), join, replace
+        )
         label = Label(finger_name(finger))
         [outcome] = self._stored([enrolment.of_image(image, path_of(image) or "", label)])
         if outcome.status == REJECTED:
             raise Rejected(outcome.reason)
+        if replace:
+            self._store.erase()
+        if outcome.reason:
+            warnings.warn(f"{outcome.path}: {outcome.reason}", stacklevel=2)
+        unread_in(image).warn()
         return outcome.status
 
     def enrol_files(
@@ -53,46 +72,71 @@ class Gallery:
         finger: str | None = None,
         prefix: str = "",
         join: bool = False,
+        replace: bool = False,
         cores: int = 1,
         on_stored: Callable[[list[Outcome]], None] | None = None,
+        on_unread: Callable[[Unread], None] = Unread.warn,
     ) -> list[Outcome]:
-        """As `ridgeflow enrol`. `on_stored` is given each few images' outcomes as soon as they are safe."""
+        """As `ridgeflow enrol`.
+
+        `on_stored` is given each few images' outcomes as soon as they are safe, and `on_unread`, at the end,
+        what else the folders and files hold.
+        """
         dpi, cores = optional_dpi(dpi), checked_count("cores", cores)
         sheet = None if labels is None else Path(checked_path("labels", labels))
         if not isinstance(prefix, str):
             raise wrong("prefix", "text", prefix)
-        resolutions = self._store.resolutions()
-        files, folders = _files_and_folders(paths)
+        enrolled_dpis, inputs = self._store.resolutions(), _inputs(paths)
+        files, folders = list(inputs.files()), [Path(path) for path in inputs.paths if Path(path).is_dir()]
         named = label_images(positions_in(files), folders, sheet, finger, prefix, join)
-        if dpi is None:
-            check_batch(list(named), resolutions)
+        resolution = Resolution.of_batch(inputs.sample, dpi)
+        check_batch(list(named), resolution, enrolled_dpis)
+        enrolment = Enrolment(self._store, resolution, enrolled_dpis, join, replace, named)
         if finger is None and not join:
-            check_likeness(named, self._store, dpi, resolutions)
-        enrolment = Enrolment(self._store, dpi, resolutions, named)
+            likeness = LikenessCheck(named, self._store, enrolment.new_template)
+            likeness.check_names(replace)
+            enrolment = with_fields(enrolment, refusals=likeness.refusals(cores))
         crashed = partial(enrolment.rejection, reason=CRASHED)
         outcomes = []
-        for results in results_of(enrolment.of_files, crashed, in_chunks(files), cores, len(files)):
+        for results in inputs.results(enrolment.of_file, crashed, in_chunks(files), cores):
             outcomes += (stored := self._stored(results))
             if on_stored:
                 on_stored(stored)
+        if replace and any(outcome.status != REJECTED for outcome in outcomes):
+            self._store.erase()
+        inputs.unread.leave_out(sheet, *map(default_sheet, folders), self.path)
+        on_unread(inputs.unread)
         return outcomes
 
     def search(self, image: ImageLike, top: int = 10, dpi: float | None = None) -> list[Candidate]:
         """The `top` fingers most like this print, best first. A bad image raises `Rejected`."""
-        dpi, top = optional_dpi(dpi), checked_count("top", top)
-        return Search(self._store, dpi, self._store.load() if dpi is None else [], top).of_image(image)
+        resolution, top = Resolution.of_argument(dpi), checked_count("top", top)
+        unread_in(image).warn()
+        return Search(self._store, resolution, self._store.load() if dpi is None else [], top).of_image(image)
 
     def search_files(
-        self, paths: Paths, top: int = 10, dpi: float | None = None, *, cores: int = 1
+        self,
+        paths: Paths,
+        top: int = 10,
+        dpi: float | None = None,
+        *,
+        cores: int = 1,
+        on_unread: Callable[[Unread], None] = Unread.warn,
     ) -> Iterator[Answer]:
         """As `ridgeflow search`: an answer for each image, in order and as it is ready."""
         dpi, top, cores = optional_dpi(dpi), checked_count("top", top), checked_count("cores", cores)
-        search = Search(self._store, dpi, self._store.load(), top)  # Loaded once, for all the processes.
-        files, _ = _files_and_folders(paths)
-        if dpi is None:
-            check_batch(files, search.resolutions)
-        crashed = partial(Answer, candidates=[], reason=CRASHED)
-        return chain.from_iterable(results_of(search.of_files, crashed, in_chunks(files), cores, len(files)))
+        enrolled_dpis, inputs = self._store.load(), _inputs(paths)  # Loaded once, for all the processes.
+        search = Search(self._store, Resolution.of_batch(inputs.sample, dpi), enrolled_dpis, top)
+        check_batch(inputs.sample, search.resolution, enrolled_dpis)
+
+        def answers() -> Iterator[Answer]:
+            crashed = partial(Answer, candidates=[], reason=CRASHED)
+            for results in inputs.results(search.of_file, crashed, in_chunks(inputs.files()), cores):
+                yield from results
+            inputs.unread.leave_out(self.path)
+            on_unread(inputs.unread)
+
+        return answers()
 
     def fingers(self) -> dict[str, int]:
         """Each finger's number of prints, in the order of enrolment."""
@@ -111,10 +155,8 @@ class Gallery:
         return [next(added) if isinstance(one, Print) else one for one in results]
 
 
-def _files_and_folders(paths: Paths) -> tuple[list[str], list[Path]]:
-    """All the files in these paths, and those of the paths that are folders."""
+def _inputs(paths: Paths) -> Inputs:
     several = paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
     if not (given := [checked_path("each image or folder", path) for path in several]):
         raise InputError("no images were given")
-    count_files(given, files := list(files_in(given)))
-    return files, [Path(path) for path in given if Path(path).is_dir()]
+    return Inputs(given)

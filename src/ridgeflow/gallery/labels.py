@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,18 +11,16 @@ from ridgeflow.errors import InputError, Rejected
 from ridgeflow.gallery.records import Label, Labels, finger_name
 from ridgeflow.gallery.sheet_labels import sheet_labels
 from ridgeflow.image.finding import images_in
-from ridgeflow.image.reading import position_of, resolved
-from ridgeflow.image.transactions import split_record
+from ridgeflow.image.reading import resolved
+from ridgeflow.image.transactions import FingerRecord, split_record
 from ridgeflow.study.databases.folders import default_sheet
 from ridgeflow.study.databases.names import GENERATED_NAME, NIST_NAME
 from ridgeflow.study.databases.sheets import Entry, NoHeader, read_sheet
 
 Positions = dict[str, int | None]
-"""Each image by name, with its finger's position code if it is in a transaction."""
+"""Each image by name. In a transaction, it has the position code of its finger, or 0 if that is unknown."""
 
 FVC_NAME = re.compile(r"(\d{1,4})_\d{1,2}")
-PLAIN_THUMBS = {11: 1, 12: 6}
-"""The position codes of thumbs pressed flat, and of the same thumbs rolled."""
 
 
 def positions_in(files: Sequence[str]) -> Positions:
@@ -29,7 +28,7 @@ def positions_in(files: Sequence[str]) -> Positions:
     for name, source in images_in(files):
         with suppress(Rejected):  # Reading it gives the reason.
             source = resolved(source)
-        images[name] = position_of(source)
+        images[name] = source.finger if isinstance(source, FingerRecord) else None
     return images
 
 
@@ -45,7 +44,7 @@ def label_images(
     if sheet is not None and finger is not None:
         raise InputError("give either --labels or --finger")
     if finger is not None:
-        labels = _for_one_finger(finger, images)
+        labels = _for_one_finger(finger, images, join)
     elif sheet is not None:
         entries = read_sheet(sheet, needs="finger")
         labels = sheet_labels(sheet, entries, images, folders[0] if folders else sheet.parent, bool(prefix))
@@ -77,6 +76,7 @@ def _from_names(images: Positions, join: bool) -> Labels:
             f"{next(iter(images))} is not named as in FVC (101_1) or NIST-4 (f0001_01): "
             "give --labels, a sheet with a finger column, or --finger"
         )
+    labels |= _apart_by_position(labels)
     if join:
         return {image: Label(label.finger) for image, label in labels.items()}
     folders = {image: Path(image).parent.resolve() for image, label in labels.items() if label.is_local}
@@ -90,10 +90,24 @@ def _from_names(images: Positions, join: bool) -> Labels:
     return labels
 
 
-def _for_one_finger(finger: str, images: Positions) -> Labels:
-    if len({PLAIN_THUMBS.get(position, position) for position in images.values() if position}) > 1:
+def _apart_by_position(labels: Labels) -> Labels:
+    """NIST-4 numbers each finger. A number that comes with several positions must be a person's."""
+    names = {image: name for image in labels if (name := NIST_NAME.fullmatch(Path(image).stem))}
+    positions = Counter(finger for finger, _ in {name.group("finger", "position") for name in names.values()})
+    return {
+        image: Label(f"{name['finger']}_{name['position']}")
+        for image, name in names.items()
+        if positions[name["finger"]] > 1
+    }
+
+
+def _for_one_finger(finger: str, images: Positions, join: bool) -> Labels:
+    # Records that do not say their finger may each show another.
+    cards = Counter(split_record(image)[0] for image, position in images.items() if position == 0)
+    if len(set(filter(None, images.values()))) > 1 or (max(cards.values(), default=0) > 1 and not join):
         raise InputError(
-            "--finger names one finger, but the transaction holds several: choose one, as in CARD#1"
+            "--finger names one finger, but the transaction holds several, or does not say which: "
+            "choose one, as in CARD#1"
         )
     return dict.fromkeys(images, Label(finger_name(finger)))
 
@@ -101,10 +115,10 @@ def _for_one_finger(finger: str, images: Positions) -> Labels:
 def _named(image: str, position: int | None) -> Label | None:
     file, number = split_record(image)
     if position is not None:
-        place = PLAIN_THUMBS.get(position, position) or f"#{number}"
+        place = position or f"#{number}"
         return Label(f"{Path(file).name}/{place}", is_local=True)
     stem = Path(file).stem
     if name := NIST_NAME.fullmatch(stem) or GENERATED_NAME.fullmatch(stem):
         return Label(name["finger"])
     name = FVC_NAME.fullmatch(stem)
-    return Label(name[1], is_local=True) if name else None
+    return Label(name[1], is_local=True, is_guess=True) if name else None

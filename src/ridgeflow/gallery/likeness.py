@@ -5,79 +5,133 @@ second finger. Only the prints can tell.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, zip_longest
+from functools import lru_cache
+from itertools import islice, product, zip_longest
 
 import numpy as np
 
-from ridgeflow.classification.preparation import pixels_of
+from ridgeflow.classification.streaming import in_chunks, with_progress
 from ridgeflow.errors import InputError, Rejected
-from ridgeflow.gallery.intake import digest_of, template_of
-from ridgeflow.gallery.records import Labels
+from ridgeflow.gallery.records import Labels, full_path
 from ridgeflow.gallery.store import Store
 from ridgeflow.retrieval.search import Signatures, score_prints
 from ridgeflow.retrieval.template import Template
 
 ALIKE = 23
 """A score that two fingers hardly ever reach, and most pairs of even poor prints of one finger do."""
-FEWEST_PAIRS, MOST_PAIRS, LEAST_SHARE = 4, 12, 0.25
-"""Names are refused if, of so many pairs, under this share are alike."""
+MOST_PAIRS, LEAST_SHARE = 12, 0.25
+"""The names of a batch are refused if, in a sample of so many pairs, under this share are alike."""
+FEWEST_PAIRS = 4
+"""With fewer, a name is taken at its word, unless it is only a guess from a file's name."""
+FEWEST_PRINTS = 4
+"""With so many prints, a guessed name can be judged by itself, though the rest of its batch is sound."""
+USE_A_SHEET = "Give --labels, a sheet with a person and a finger column, or --join if they are one finger"
 
 Pair = tuple[bytes | str, str]
 """A stored print's details or a new image, and a new image with the same finger's name."""
 
 
-def check_likeness(labels: Labels, store: Store, dpi: float | None, resolutions: list[float]) -> None:
-    """Raises `InputError` if a sample of pairs shows that names with no person stand for several fingers."""
-    images = defaultdict(list)
-    for image, label in labels.items():
-        if not label.person:
-            images[label.finger].append(image)
-
-    def template(image: str) -> Template:
-        pixels = pixels_of(image)
-        if store.has(digest_of(pixels), labels[image].finger, None):
-            raise Rejected("enrolled already, perhaps at a resolution that is now being corrected")
-        return template_of(pixels, dpi, resolutions)[0]
-
-    stored = store.first_details(list(images), MOST_PAIRS)
-    if unlike := _unlike(((one, images[finger][-1]) for finger, one in stored.items()), template):
-        raise InputError(
-            f"the gallery has fingers of these names already, and they look like other fingers: {unlike[1]} "
-            f"is unlike its {labels[unlike[1]].finger!r}. Give --prefix to name the new fingers apart, "
-            "or --join if they are the same fingers"
-        )
-    if unlike := _unlike(_far_apart(images.values()), template):
-        raise InputError(
-            f"prints of one name look like different fingers, such as {unlike[0]!s} and {unlike[1]}, both "
-            f"{labels[unlike[1]].finger!r}. Give --labels, a sheet with a person and a finger column, "
-            "or --join if they are meant to be one finger"
-        )
-
-
-def _far_apart(groups: Iterable[list[str]]) -> Iterable[Pair]:
-    """Each group's first with its last, and so on inward: neighbours on a sheet are often one person's."""
-    pairs = (zip(group[: len(group) // 2], reversed(group), strict=False) for group in groups if group[1:])
-    return (pair for depth in zip_longest(*islice(pairs, MOST_PAIRS)) for pair in depth if pair)
-
-
-def _unlike(pairs: Iterable[Pair], template: Callable[[str], Template]) -> Pair | None:
-    """One of the unlike pairs, if they are too many."""
-    sample, alike, unlike = list(islice(pairs, MOST_PAIRS)), 0, []
-    if len(sample) < FEWEST_PAIRS:
-        return None
-    for one, other in sample:
-        with suppress(Rejected):
-            if _score(template(one).details if isinstance(one, str) else one, template(other)) < ALIKE:
-                unlike.append((one, other))
-            elif (alike := alike + 1) >= LEAST_SHARE * len(sample):
-                return None
-    compared = alike + len(unlike)
-    return unlike[0] if compared >= FEWEST_PAIRS and alike < LEAST_SHARE * compared else None
-
-
-def _score(details: bytes, other: Template) -> float:
-    """A query needs no signature."""
+def are_alike(details: bytes, other: Template) -> bool:
+    """Compare a print's details with another print. As the query, the first needs no signature."""
     signatures = Signatures(np.frombuffer(other.signature, np.uint8)[np.newaxis].copy())
-    return score_prints(Template(b"", details), signatures, lambda _: [other.details])[0]
+    return bool(score_prints(Template(b"", details), signatures, lambda _: [other.details])[0] >= ALIKE)
+
+
+class LikenessCheck:
+    """Compares the prints that are about to be enrolled under names that come with no person.
+
+    `template` makes that of an image, by its name. It raises `Rejected` for one that is to take no part.
+    """
+
+    def __init__(self, labels: Labels, store: Store, template: Callable[[str], Template]) -> None:
+        self.labels, self.store, self.template = labels, store, lru_cache(2 * MOST_PAIRS)(template)
+        images = {image: label.finger for image, label in labels.items() if not label.person}
+        known = store.paths_of(list(set(images.values())))
+        self.enrolled = {finger for finger, _ in known}
+        self.new_images: dict[str, list[str]] = defaultdict(list)
+        """By finger. A file that was enrolled before is unchanged, or is checked against its old image."""
+        for image, finger in images.items():
+            if finger not in self.enrolled or (finger, full_path(image)) not in known:
+                self.new_images[finger].append(image)
+
+    def check_names(self, replacing: bool) -> None:
+        """Raise `InputError` if a sample of pairs shows that the names stand for several fingers each."""
+        doomed = set(map(full_path, self.labels)) if replacing else set()
+        with_stored = (
+            self._with_stored(finger, doomed) for finger in self.new_images if finger in self.enrolled
+        )
+        if unlike := self._unlike(_in_turn(with_stored)):
+            raise InputError(
+                f"the gallery has fingers of these names already, and they look like other fingers: "
+                f"{unlike[1]} is unlike its {self.labels[unlike[1]].finger!r}. Give --prefix to name the new "
+                "fingers apart, or --join if they are the same fingers"
+            )
+        groups = [own for own in self.new_images.values() if own[1:]]
+        pairs_of = _far_apart if sum(len(own) // 2 for own in groups) >= FEWEST_PAIRS else _all_pairs
+        if unlike := self._unlike(_in_turn(map(pairs_of, groups))):
+            raise InputError(
+                f"prints of one name look like different fingers, such as {unlike[0]!s} and {unlike[1]}, "
+                f"both {self.labels[unlike[1]].finger!r}. {USE_A_SHEET}"
+            )
+
+    def refusals(self, cores: int) -> dict[str, str]:
+        """Give a reason for each image of a guessed name under which no two prints are alike."""
+        fingers = [
+            finger
+            for finger, own in self.new_images.items()
+            if len(own) >= FEWEST_PRINTS and self.labels[own[0]].is_guess
+        ]
+        chunks = with_progress(
+            self._are_unrelated, lambda _: False, in_chunks(fingers), cores, len(fingers), unit="names"
+        )
+        return {
+            image: f"different fingers: no two of the prints named {finger!r} are alike. {USE_A_SHEET}"
+            for chunk, verdicts in chunks
+            for finger, is_unrelated in zip(chunk, verdicts, strict=True)
+            for image in (self.new_images[finger] if is_unrelated else ())
+        }
+
+    def _are_unrelated(self, fingers: list[str]) -> list[bool]:
+        samples = (_all_pairs(self.new_images[finger]) for finger in fingers)
+        return [bool(self._unlike(pairs, enough_alike=1, fewest=FEWEST_PAIRS)) for pairs in samples]
+
+    def _with_stored(self, finger: str, doomed: set[str]) -> Iterator[Pair]:
+        stored = [
+            one.details
+            for one in self.store.stored_as("finger", finger, MOST_PAIRS)
+            if one.path not in doomed
+        ]
+        return ((details, image) for details, image in product(stored, reversed(self.new_images[finger])))
+
+    def _unlike(self, pairs: Iterable[Pair], enough_alike: int = 0, fewest: int = 0) -> Pair | None:
+        """One of the unlike pairs, if they are too many."""
+        sample, alike, unlike = list(islice(pairs, MOST_PAIRS)), 0, []
+        fewest = fewest or (1 if all(self.labels[image].is_guess for _, image in sample) else FEWEST_PAIRS)
+        for one, other in sample if len(sample) >= fewest else ():
+            with suppress(Rejected):
+                if not are_alike(
+                    self.template(one).details if isinstance(one, str) else one, self.template(other)
+                ):
+                    unlike.append((one, other))
+                elif (alike := alike + 1) >= (enough_alike or LEAST_SHARE * len(sample)):
+                    return None
+        compared = alike + len(unlike)
+        return unlike[0] if compared >= fewest and alike < LEAST_SHARE * compared else None
+
+
+def _far_apart(images: list[str]) -> Iterator[Pair]:
+    """The first with the last, and so on inward: neighbours on a sheet are often one person's."""
+    return zip(images[: len(images) // 2], reversed(images), strict=False)
+
+
+def _all_pairs(images: list[str]) -> Iterator[Pair]:
+    """Those furthest apart in the list come first."""
+    for distance in range(len(images) - 1, 0, -1):
+        yield from zip(images, images[distance:], strict=False)
+
+
+def _in_turn(groups: Iterable[Iterator[Pair]]) -> Iterator[Pair]:
+    """Take a pair from each of the first few groups, then a second from each, and so on."""
+    return (pair for depth in zip_longest(*islice(groups, MOST_PAIRS)) for pair in depth if pair)

@@ -1,8 +1,10 @@
 """What goes into a gallery, and what comes out."""
 
+import os
 import unicodedata
 from math import floor
 from numbers import Integral, Real
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ridgeflow.errors import InputError
@@ -10,7 +12,7 @@ from ridgeflow.errors import InputError
 if TYPE_CHECKING:
     from ridgeflow.retrieval.template import Template
 
-ENROLLED, PRESENT, UPDATED, REJECTED = "enrolled", "present", "updated", "rejected"
+ENROLLED, PRESENT, UPDATED, REPLACED, REJECTED = "enrolled", "present", "updated", "replaced", "rejected"
 LONGEST_NAME = 200
 
 
@@ -22,6 +24,8 @@ class Label(NamedTuple):
     """Whose it is, if known. Another person's prints never join it."""
     is_local: bool = False
     """Taken from a file name that other folders may use for other fingers."""
+    is_guess: bool = False
+    """Taken from a name such as `17_2`, which could as well mean person 17's second finger."""
 
 
 Labels = dict[str, Label]
@@ -35,7 +39,20 @@ class Print(NamedTuple):
     digest: bytes
     """Of the pixels, by which an image is known again under any name."""
     dpi: float
-    template: "Template"
+    template: Template
+    replaces: bool = False
+    """Whether the other images that were enrolled from its path are to be erased."""
+    remark: str = ""
+    """What the user should know if it is stored."""
+
+
+class Stored(NamedTuple):
+    """What is needed to compare an enrolled print with a new one."""
+
+    finger: str
+    path: str
+    digest: bytes
+    details: bytes
 
 
 class Outcome(NamedTuple):
@@ -81,3 +98,10 @@ def finger_name(typed: object) -> str:
             f"a finger's name must be 1 to {LONGEST_NAME} printable characters, not {name[:50]!r}"
         )
     return name
+
+
+def full_path(path: str) -> str:
+    """A path as a gallery stores it: in full, and as valid UTF-8."""
+    if not path:
+        return ""
+    return os.fsencode(Path(path).parent.resolve() / Path(path).name).decode(errors="backslashreplace")

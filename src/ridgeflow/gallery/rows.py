@@ -1,6 +1,7 @@
 """What the gallery's commands print, as CSV."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from ridgeflow.csv_text import csv_lines, harmless_path, harmless_text
 from ridgeflow.gallery.records import Answer, Listed, Outcome
@@ -20,6 +21,12 @@ def answer_lines(answer: Answer) -> bytes:
     path, ranked = harmless_path(answer.path), enumerate(answer.candidates, 1)
     rows = [(path, str(rank), harmless_text(one.finger), f"{one.score:.6f}") for rank, one in ranked]
     return csv_lines(rows or [(path, "", "", "")])
+
+
+def holds_answers(path: Path) -> bool:
+    """Whether the file is one that `search` wrote."""
+    with path.open("rb") as file:
+        return file.read(len(ANSWER_HEADER)) == ANSWER_HEADER
 
 
 def finger_table(fingers: dict[str, int]) -> bytes:

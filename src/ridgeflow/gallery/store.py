@@ -4,7 +4,6 @@ The retriever is imported only where it is used, so that listing and erasing sta
 """
 
 import json
-import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,20 +11,23 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from sqlite3 import Connection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ridgeflow.errors import InputError
-from ridgeflow.gallery.database import NoGallery, damaged, reading, revise, rewrite, writing
+from ridgeflow.gallery.database import PATH_INDEX, NoGallery, damaged, reading, revise, rewrite, writing
 from ridgeflow.gallery.records import (
     ENROLLED,
     PRESENT,
     REJECTED,
+    REPLACED,
     UPDATED,
     Candidate,
     Listed,
     Outcome,
     Print,
+    Stored,
     finger_name,
+    full_path,
 )
 from ridgeflow.study.databases.cells import identifier
 
@@ -46,29 +48,42 @@ class Store:
         if not prints:
             return []
         with writing(self.path, TEMPLATE_VERSION) as connection:
-            before, outcomes = self._revision(connection), [_add(connection, one) for one in prints]
+            before = self._revision(connection)
+            connection.execute(PATH_INDEX)
+            outcomes = [_add_and_replace(connection, one) for one in prints]
             after = revise(connection) if connection.total_changes else before
         index = self._index
-        if index and index.revision == before and all(one.status != UPDATED for one in outcomes):
+        if (
+            index
+            and index.revision == before
+            and all(one.status not in (UPDATED, REPLACED) for one in outcomes)
+        ):
             self._index = replace(index, revision=after)  # The next search reads only the new prints.
         return outcomes
 
-    def has(self, digest: bytes, finger: str, dpi: float | None) -> bool:
-        """Whether this image is enrolled as this finger, at this resolution if one is given."""
+    def dpi_of(self, digest: bytes, finger: str) -> float | None:
+        """The resolution at which this image is enrolled as this finger; None if it is not."""
         with suppress(NoGallery), reading(self.path) as connection:
-            query = "SELECT 1 FROM prints WHERE digest = ? AND finger = ? AND dpi = coalesce(?, dpi)"
-            return connection.execute(query, (digest, finger, dpi)).fetchone() is not None
-        return False
+            query = "SELECT min(dpi) FROM prints WHERE digest = ? AND finger = ?"
+            return connection.execute(query, (digest, finger)).fetchone()[0]
+        return None
 
-    def first_details(self, fingers: list[str], most: int) -> dict[str, bytes]:
-        """Of the first print of each of these fingers that is enrolled, for at most so many fingers."""
+    def stored_as(self, column: Literal["finger", "path"], value: str, limit: int) -> list[Stored]:
+        """Read up to `limit` prints with this finger, or from this full path, the latest first."""
         with suppress(NoGallery), reading(self.path) as connection:
-            query = """SELECT finger, min(id) FROM prints WHERE finger IN (SELECT value FROM json_each(?))
-                GROUP BY finger LIMIT ?"""
             self._revision(connection)
-            first = dict(connection.execute(query, (json.dumps(fingers), most)))
-            return dict(zip(first, self._details(connection, list(first.values())), strict=True))
-        return {}
+            query = f"SELECT id, finger, path, digest FROM prints WHERE {column} = ? ORDER BY id DESC LIMIT ?"
+            rows = connection.execute(query, (value, limit)).fetchall()
+            details = self._details(connection, [row[0] for row in rows])
+            return [Stored._make((*row[1:], one)) for row, one in zip(rows, details, strict=True)]
+        return []
+
+    def paths_of(self, fingers: list[str]) -> set[tuple[str, str]]:
+        """Give the (finger, full path) of every print of these fingers."""
+        with suppress(NoGallery), reading(self.path) as connection:
+            query = "SELECT finger, path FROM prints WHERE finger IN (SELECT value FROM json_each(?))"
+            return set(connection.execute(query, (json.dumps(fingers),)))
+        return set()
 
     def resolutions(self) -> list[float]:
         """Those of the enrolled prints; none if there is no gallery yet."""
@@ -87,7 +102,7 @@ class Store:
         """The number of prints that the last search went through."""
         return len(self._index.ids) if self._index else 0
 
-    def candidates(self, query: "Template", top: int) -> list[Candidate]:
+    def candidates(self, query: Template, top: int) -> list[Candidate]:
         with reading(self.path) as connection:
             return self._current_index(connection).candidates(query, partial(self._details, connection), top)
 
@@ -112,9 +127,9 @@ class Store:
                     connection.execute("UPDATE gallery SET removals = removals + 1")
                     revise(connection)
         except InputError:
-            self._erase()  # The finger may be missing because a removal was cut short.
+            self.erase()  # The finger may be missing because a removal was cut short.
             raise
-        self._erase()
+        self.erase()
         return removed
 
     def _delete(self, connection: Connection, finger: str) -> int:
@@ -122,7 +137,8 @@ class Store:
             raise InputError(f"{self.path} has no finger {finger!r}; nothing was removed")
         return count
 
-    def _erase(self) -> None:
+    def erase(self) -> None:
+        """Rewrite the file if prints were deleted since it last was, so that no trace of them is left."""
         with reading(self.path) as connection:
             removals, erasures = self._state(connection, "removals, erasures")
         if erasures < removals:
@@ -147,7 +163,7 @@ class Store:
             raise InputError(f"the gallery {self.path} has templates of version {version}: upgrade ridgeflow")
         return revision
 
-    def _current_index(self, connection: Connection) -> "Index":
+    def _current_index(self, connection: Connection) -> Index:
         from ridgeflow.gallery.index import Index
 
         revision, index = self._revision(connection), self._index
@@ -182,8 +198,22 @@ def _resolutions(connection: Connection) -> list[float]:
     return found
 
 
+def _add_and_replace(connection: Connection, new: Print) -> Outcome:
+    """The earlier images of its path stay unless the new one is stored."""
+    if not new.replaces:
+        return _add(connection, new)
+    connection.execute("SAVEPOINT replacing")
+    query = "DELETE FROM prints WHERE path = ? AND digest != ?"
+    connection.execute(query, (full_path(new.path), new.digest))
+    if (outcome := _add(connection, new)).status == REJECTED:
+        connection.execute("ROLLBACK TO replacing")
+        return outcome
+    connection.execute("UPDATE gallery SET removals = removals + 1")
+    return outcome._replace(status=REPLACED)
+
+
 def _add(connection: Connection, new: Print) -> Outcome:
-    finger, path = new.label.finger, _stored_path(new.path)
+    finger, path = new.label.finger, full_path(new.path)
     known = connection.execute(
         "SELECT id, finger, dpi FROM prints WHERE digest = ?", (new.digest,)
     ).fetchone()
@@ -192,7 +222,7 @@ def _add(connection: Connection, new: Print) -> Outcome:
         row = (finger, new.label.person, path, new.digest, new.dpi, new.template.signature)
         number = connection.execute("INSERT INTO prints VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
         connection.execute("INSERT INTO details VALUES (?, ?)", (number, new.template.details))
-        return Outcome(new.path, ENROLLED, finger)
+        return Outcome(new.path, ENROLLED, finger, new.remark)
     number, known_finger, known_dpi = known
     if known_finger != finger:
         return Outcome(new.path, REJECTED, finger, f"duplicate: this image is enrolled as {known_finger!r}")
@@ -206,7 +236,7 @@ def _add(connection: Connection, new: Print) -> Outcome:
 
 def _refuse_namesake(connection: Connection, new: Print, path: str) -> None:
     """Two fingers must not become one because they were given the same name."""
-    finger, person, is_local = new.label
+    finger, person, is_local, _ = new.label
     if not (person or is_local):
         return
     earlier = connection.execute("SELECT person, path FROM prints WHERE finger = ?", (finger,)).fetchall()
@@ -215,16 +245,6 @@ def _refuse_namesake(connection: Connection, new: Print, path: str) -> None:
     for other, _ in earlier:
         if person and other and identifier(other) != identifier(person):
             raise InputError(f"{clash}, of person {other!r} and not {person!r}. {advice}")
-    if is_local and earlier:
-        paths = [other for _, other in earlier]
-        if path in paths or Path(path).parent not in {Path(other).parent for other in paths}:
-            source = "another image of this name" if path in paths else paths[0] or "an array"
-            raise InputError(f"{clash}, from {source}. {advice}, or --join if they are the same fingers")
-
-
-def _stored_path(path: str) -> str:
-    """In full, and as valid UTF-8."""
-    if not path:
-        return ""
-    full = Path(path).parent.resolve() / Path(path).name
-    return os.fsencode(full).decode(errors="backslashreplace")
+    if is_local and earlier and Path(path).parent not in {Path(other).parent for _, other in earlier}:
+        source = earlier[0][1] or "an array"
+        raise InputError(f"{clash}, from {source}. {advice}, or --join if they are the same fingers")

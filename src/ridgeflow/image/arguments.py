@@ -1,6 +1,7 @@
 """Checks what Python callers give beside an image. A wrong type is an `InputError`, as a wrong value is."""
 
 import os
+from math import inf
 from numbers import Integral, Real
 
 from ridgeflow.errors import InputError
@@ -13,9 +14,9 @@ def checked_number(name: str, value: object, limits: tuple[float, float]) -> flo
     return float(value)
 
 
-def checked_count(name: str, value: object) -> int:
-    if not (isinstance(value, Integral) and int(value) >= 1):
-        raise wrong(name, "a whole number of at least 1", value)
+def checked_count(name: str, value: object, least: int = 1) -> int:
+    if not (isinstance(value, Integral) and int(value) >= least):
+        raise wrong(name, f"a whole number of at least {least}", value)
     return int(value)
 
 
@@ -32,3 +33,9 @@ def path_of(value: object) -> str | None:
 
 def wrong(name: str, expected: str, value: object) -> InputError:
     return InputError(f"{name} must be {expected}, not {value!r:.50}")
+
+
+def checked_positive(name: str, value: object, most: float = inf) -> float:
+    if not (isinstance(value, Real) and 0 < float(value) <= most and float(value) < inf):
+        raise wrong(name, "a number above 0" + (f" and at most {most}" if most < inf else ""), value)
+    return float(value)

@@ -8,10 +8,9 @@ from PIL import Image
 from ridgeflow.arrays import Gray
 from ridgeflow.errors import Rejected
 from ridgeflow.image.arguments import checked_number
-from ridgeflow.image.reading import check_size
+from ridgeflow.image.header import DPI_RANGE, check_size
 
 STANDARD_DPI = 500
-DPI_RANGE = (50, 5000)
 MIN_SIDE = 48
 """Pixels at 500 dpi: about five ridges."""
 

@@ -23,7 +23,7 @@ def grow(training: Training, min_leaf: int) -> Tree:
     entries, codes = sort_columns(columns.numbers(x)), columns.codes(x)
     counts = np.arange(len(x) + 1)
     n_log_n = np.rint(BIT * counts * np.log2(np.maximum(counts, 1))).astype(np.int64)
-    tree = Tree.of_leaves(len(x) * columns.sizes.max(initial=2) + 1)
+    tree = Tree.of_leaves(len(x) * int(columns.sizes.max(initial=2)) + 1)
     gains, ratios = np.empty((2, x.shape[1]))
     cuts = np.empty(x.shape[1], np.intp)
     goes_first = np.empty(len(x), np.uint8)

@@ -1,6 +1,7 @@
 """Tells numeric columns from nominal ones, which hold a category as 0, 1, 2…"""
 
 from collections.abc import Mapping
+from math import prod
 
 import numpy as np
 
@@ -24,9 +25,9 @@ class Columns:
 
     def class_counts(self, x: Floats, y: Integers) -> Integers:
         """Rows counted by [nominal column, value, class]."""
-        shape = (len(self.nominal), self.sizes.max(initial=0), y.max() + 1)
+        shape = (len(self.nominal), int(self.sizes.max(initial=0)), int(y.max()) + 1)
         cells = (np.arange(shape[0]) * shape[1] + self.codes(x)) * shape[2] + y[:, None]
-        return np.bincount(cells.ravel(), minlength=np.prod(shape)).reshape(shape)
+        return np.bincount(cells.ravel(), minlength=prod(shape)).reshape(shape)
 
     def check(self, x: Floats) -> None:
         values = x.take(self.nominal, axis=1)

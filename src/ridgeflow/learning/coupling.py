@@ -21,8 +21,8 @@ TINY = 1e-100
 
 def fit_logistic(outputs: Floats, targets: Floats) -> tuple[float, float]:
     """Slope and intercept of the log odds that the target is +1 and not −1, by ridge logistic regression."""
-    mean, spread = outputs.mean(), outputs.std()
-    spread = spread if spread > 1e-9 else np.inf
+    mean, deviation = outputs.mean(), outputs.std()
+    spread = deviation if deviation > 1e-9 else np.inf
     slope, intercept = _newton((outputs - mean) / spread, targets)
     return slope / spread, intercept - slope * mean / spread
 

@@ -63,7 +63,7 @@ class Training:
         if "one_hot" in self.__dict__:
             self.one_hot.release()
 
-    def batches(self, x: Floats) -> Iterator["Queries"]:
+    def batches(self, x: Floats) -> Iterator[Queries]:
         self.columns.check(x)
         size = max(MIN_BATCH, BATCH_PAIRS // len(self.x))
         for start in range(0, len(x), size):

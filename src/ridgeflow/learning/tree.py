@@ -19,7 +19,7 @@ class Tree(NamedTuple):
     """Zero at a leaf."""
 
     @classmethod
-    def of_leaves(cls, count: int) -> "Tree":
+    def of_leaves(cls, count: int) -> Tree:
         column, first_child, branches = np.zeros((3, count), np.intp)
         return cls(column, np.zeros(count, np.float32), first_child, branches)
 

@@ -61,7 +61,7 @@ def _bound_names(source: bytes) -> set[str]:
     """Code that is not valid Python still stands for a method, which fails by name when it is loaded."""
     try:
         scope = symtable.symtable(ast.unparse(ast.parse(source)), "plugin", "exec")
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         defined = re.findall(r"\b(EXTRACTOR|CLASSIFIER|(?<=^def )features)\b", str(source, "latin-1"), re.M)
         return set(defined or ["features"])
     return {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_local()}

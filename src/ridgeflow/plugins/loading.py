@@ -3,11 +3,12 @@
 import sys
 from functools import reduce
 from importlib import import_module
-from importlib.util import find_spec
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from ridgeflow.errors import BrokenMethod
 from ridgeflow.plugins.finding import Plugin
@@ -36,8 +37,7 @@ def _run(file: Path) -> ModuleType:
     source = file.read_bytes()
     if (file, source) not in _LOADED:
         _search_after_libraries(str(file.parent))
-        module = ModuleType(_module_name(file))
-        module.__file__ = str(file)
+        module = module_from_spec(cast(ModuleSpec, spec_from_file_location(_module_name(file), file)))
         sys.modules[module.__name__] = module
         # Cached bytecode is trusted by size and second, so it could hide a quick edit of a neighbour.
         usual, sys.dont_write_bytecode = sys.dont_write_bytecode, True

@@ -113,7 +113,7 @@ def _accuracy_falls(*databases: Evidence) -> Finding:
     best = np.column_stack([found.accuracy.max(axis=1) for found in databases])
     if not len(best := best[~np.isnan(best).any(axis=1)]):
         raise Untestable("needs one of the survey's extractors")
-    falls = (np.diff(best) < 0).all(axis=1).sum()
+    falls = int((np.diff(best) < 0).all(axis=1).sum())
     return falls > len(best) / 2, f"falls at both steps for {falls} of {len(best)}"
 
 

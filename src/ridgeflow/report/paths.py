@@ -9,10 +9,6 @@ from ridgeflow.study.layout import Layout
 
 class ReportPaths(Layout):
     @property
-    def page_without_prints(self) -> Path:
-        return self.report_folder / "without_prints.html"
-
-    @property
     def tables(self) -> Path:
         return self.report_folder / "tables"
 

@@ -9,11 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ridgeflow.files import atomic
 from ridgeflow.report import words
 from ridgeflow.report.conclusions import FAILS, HOLDS, UNTESTABLE, conclusion_sheet
-from ridgeflow.report.contents import Contents, gather
+from ridgeflow.report.contents import gather
 from ridgeflow.report.figures import Chart
-from ridgeflow.report.gallery import Mistake, mistakes
 from ridgeflow.report.latex import latex_document, latex_table
 from ridgeflow.report.method_tables import confusion_tables
+from ridgeflow.report.mistakes import mistakes
 from ridgeflow.report.paths import ReportPaths
 from ridgeflow.report.table import Table
 from ridgeflow.study.record import error_kind, failed_name
@@ -22,13 +22,18 @@ from ridgeflow.study.tables import write_table
 
 
 def write_report(run: Run, with_retrieval: bool = True) -> Path:
-    """Write `report.html` and `report/` in the run's folder, from its stored results. Returns the page."""
+    """Write `report.html`, `report/` and `mistakes.html` in the run's folder, and return the first.
+
+    Only the last shows or names a print, and only its owner may read it if any print is real.
+    """
     paths, contents = ReportPaths(run.folder), gather(run, with_retrieval)
     write_files(contents.parts, paths.tables, paths.figures)
     write_table(paths.tables / "conclusions.csv", conclusion_sheet(contents.conclusions))
-    write_text(paths.page_without_prints, render(contents, paths.figures, gallery=None))
-    gallery = {one.name: mistakes(one) for one in contents.databases}
-    write_text(paths.report_page, render(contents, paths.figures, gallery))
+    templates, found = environment(paths.figures), {one.name: mistakes(one) for one in contents.databases}
+    is_real = not all(database["generated"] for database in run.databases.values())
+    page = templates.get_template("mistakes.html").render(contents=contents, found=found, is_real=is_real)
+    write_text(paths.mistakes_page, page, private=is_real)
+    write_text(paths.report_page, templates.get_template("page.html").render(contents=contents))
     return paths.report_page
 
 
@@ -42,10 +47,6 @@ def write_files(parts: Iterable[Table | Chart], tables_folder: Path, figures_fol
     for part in parts:
         if isinstance(part, Chart):
             part.save(figures_folder)
-
-
-def render(contents: Contents, figures_folder: Path, gallery: dict[str, list[Mistake]] | None) -> str:
-    return environment(figures_folder).get_template("page.html").render(contents=contents, gallery=gallery)
 
 
 def environment(figures_folder: Path) -> Environment:
@@ -69,6 +70,6 @@ def environment(figures_folder: Path) -> Environment:
     return templates
 
 
-def write_text(path: Path, text: str) -> None:
-    with atomic(path) as draft:
+def write_text(path: Path, text: str, private: bool = False) -> None:
+    with atomic(path, private) as draft:
         draft.write_text(text, encoding="utf-8", errors="replace")

@@ -52,7 +52,7 @@ class Network(nn.Module):
         return self.head(torch.cat([maps.mean((2, 3)), maps.amax((2, 3))], 1))
 
     @classmethod
-    def holding(cls, weights: Weights) -> "Network":
+    def holding(cls, weights: Weights) -> Network:
         network = cls(batch_norm=False)
         state = {"head.weight": weights["head"].T, "head.bias": weights["head_bias"]}
         for layer in range(len(LAYERS)):

@@ -20,7 +20,7 @@ class BlockMap:
     left: float = 0
     top: float = 0
 
-    def holding(self, values: Array) -> "BlockMap":
+    def holding(self, values: Array) -> BlockMap:
         return BlockMap(values, self.block, self.left, self.top)
 
     def position(self, row: Any, column: Any) -> tuple[Any, Any]:
@@ -41,7 +41,7 @@ class BlockMap:
         rows, columns = self._index(y, 0), self._index(x, 1)
         return self._framed[rows, columns]
 
-    def on(self, grid: "BlockMap") -> Array:
+    def on(self, grid: BlockMap) -> Array:
         """These values at the centres of another grid's blocks."""
         same = (self.block, self.left, self.top, self.values.shape)
         if same == (grid.block, grid.left, grid.top, grid.values.shape):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate
 
 from ridgeflow.arrays import Gray
 
@@ -11,9 +11,6 @@ if TYPE_CHECKING:  # Planning a study needs this module, and should not wait for
     from ridgeflow.stages.blocks import BlockMap
 
 NIST4_WIDTH = 512
-
-Settings = ParamSpec("Settings")
-Result = TypeVar("Result")
 
 
 def default_delta(width: float) -> float:
@@ -30,13 +27,13 @@ class Fingerprint:
     """The survey's δ, which scales the methods' lengths."""
     period: float | None = None
     """Pixels from ridge to ridge; measured on the image if None."""
-    region: "BlockMap | None" = None
+    region: BlockMap | None = None
     """Where the finger is, if that is already known."""
     stages: dict[tuple[Hashable, ...], Any] = field(default_factory=dict, repr=False)
     """Results so far, keyed by (stage name, its module, *settings)."""
 
     @classmethod
-    def whole(cls, image: Gray) -> "Fingerprint":
+    def whole(cls, image: Gray) -> Fingerprint:
         """With the δ that the image's own width gives."""
         return cls(image, default_delta(image.shape[1]))
 
@@ -45,7 +42,7 @@ class Fingerprint:
         return max(1, int(pixels * self.delta + 0.5))
 
 
-def stage(
+def stage[**Settings, Result](
     step: Callable[Concatenate[Fingerprint, Settings], Result],
 ) -> Callable[Concatenate[Fingerprint, Settings], Result]:
     """Run `step` once per print and settings, and keep the result under its name. Do not alter results."""

@@ -14,18 +14,18 @@ class Point(NamedTuple):
     """Where a core's loop opens, or one of a delta's three arms."""
     confidence: float = 1.0
 
-    def distance(self, other: "Point") -> float:
+    def distance(self, other: Point) -> float:
         return math.hypot(other.x - self.x, other.y - self.y)
 
-    def bearing(self, other: "Point") -> float:
+    def bearing(self, other: Point) -> float:
         """The direction from here to there, in (−π, π]."""
         return math.atan2(self.y - other.y, other.x - self.x)
 
-    def turn_to(self, other: "Point") -> float:
+    def turn_to(self, other: Point) -> float:
         """The anticlockwise turn from this point's direction to the other's bearing."""
         return wrapped(self.bearing(other) - self.direction)
 
-    def moved(self, distance: float, direction: float) -> "Point":
+    def moved(self, distance: float, direction: float) -> Point:
         return self._replace(
             x=self.x + distance * math.cos(direction), y=self.y - distance * math.sin(direction)
         )

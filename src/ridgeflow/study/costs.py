@@ -37,7 +37,7 @@ class Cost:
     seconds: float
     megabytes: float
 
-    def __add__(self, other: "Cost") -> "Cost":
+    def __add__(self, other: Cost) -> Cost:
         return Cost(self.seconds + other.seconds, self.megabytes + other.megabytes)
 
     def mem_mb(self, attempt: int) -> int:
@@ -46,7 +46,7 @@ class Cost:
     def minutes(self, attempt: int) -> int:
         return ceil(COMPILING_MINUTES + TIME_MARGIN * self.seconds / 60) * 2 ** (attempt - 1)
 
-    def is_brief(self, scheduling: "Cost") -> bool:
+    def is_brief(self, scheduling: Cost) -> bool:
         return self.seconds < max(BRIEF_SECONDS, BRIEF_PLANNINGS * scheduling.seconds)
 
 

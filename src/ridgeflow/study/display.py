@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from ridgeflow.image.unread import Unread
 from ridgeflow.study.layout import Layout
 from ridgeflow.study.parts import LeftOut, Protocol
 from ridgeflow.study.record import SURVEYS_SCORING, Record, failed_name, protocol_words, read_record
@@ -32,9 +33,12 @@ def results_text(folder: Path) -> str:
     parts = [f"Results are in {folder}{report}", *record["notes"]]
     for name in record["databases"]:
         rows = [row for row in summary if row["database"] == name]
-        lines = _description(record, name)
+        description = _description(record, name)
         table = _grid(rows) if len({row["classifier"] for row in rows}) > WIDE else _list(rows)
-        parts.append("\n".join([*lines, table]))
+        parts.append("\n".join([*description, table]))
+    unread = (line for entry in record["databases"].values() for line in Unread(entry["unread"]).lines())
+    if lines := list(dict.fromkeys(unread)):
+        parts.append("\n".join(lines))
     if failures := failure_lines(record):
         parts.append("\n".join(failures))
     return "\n\n".join(parts)

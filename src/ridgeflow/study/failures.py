@@ -1,12 +1,11 @@
 """The methods of a study that crashed, and what must be computed again."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
+from secrets import token_hex
 
-from ridgeflow.errors import InputError
 from ridgeflow.study.layout import Layout
-from ridgeflow.study.locking import lock
 from ridgeflow.study.plan import Plan
 from ridgeflow.study.reads import READS, outdated
 from ridgeflow.study.record import failed_name, read_record
@@ -16,19 +15,35 @@ METHODS_FAILED = 3
 """The workflow's exit status when it has finished, but for some methods."""
 
 
-def forget_stale(plan: Plan) -> None:
-    """Remove the files of methods that failed, or read data since changed, so that this run makes them."""
-    layout = plan.layout
-    changed = outdated(_notes(layout, READS))
-    if notes := _notes(layout, NOTE) + changed:
-        with suppress(InputError), lock(layout):  # a study that is running still needs them
-            # Predictions know their features by key alone.
-            for extractor in {note.stem for note in changed}:
-                for path in layout.work.glob(f"predictions/*/{extractor}/*"):
-                    path.unlink()
-            for note in notes:
-                note.with_suffix(".npz").unlink(missing_ok=True)
-                note.unlink(missing_ok=True)
+class Stale:
+    """The working files of methods that failed, or that read data which has since changed.
+
+    Finding them changes nothing, so that a dry run can list their jobs.
+    """
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        changed = outdated(_notes(layout, READS))
+        self.notes = _notes(layout, NOTE) + changed
+        self.files = {note.with_suffix(".npz") for note in self.notes}
+        for extractor in {note.stem for note in changed}:  # Predictions know their features by key alone.
+            self.files |= set(layout.work.glob(f"predictions/*/{extractor}/*.npz"))
+
+    def marker_for(self, outputs: Iterable[Path]) -> list[Path]:
+        """What a job with these outputs must wait for: a marker if any is stale, and otherwise nothing."""
+        if not self.files or self.files.isdisjoint(outputs):
+            return []
+        return [self._marker]
+
+    def remove(self) -> None:
+        """Call this only while holding the folder's lock: a study that is running still needs them."""
+        for path in (*self.files, *self.notes):  # The notes go last, in case this is cut short.
+            path.unlink(missing_ok=True)
+
+    @cached_property
+    def _marker(self) -> Path:
+        """Its name is new each time, so that one left by a killed run cannot stand in for it."""
+        return self.layout.retry(token_hex(6))
 
 
 def failures_text(plan: Plan, with_errors: bool = False) -> str:

@@ -12,9 +12,9 @@ from ridgeflow.errors import InputError
 from ridgeflow.image.transactions import split_record
 from ridgeflow.study.databases.cells import identifier
 from ridgeflow.study.databases.names import GENERATED_NAME, NIST_NAME, stem
+from ridgeflow.study.databases.people import FINGERS_OF_A_PERSON
 from ridgeflow.study.parts import Database, Row
 
-FINGERS_OF_A_PERSON = 10
 _SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
 
 

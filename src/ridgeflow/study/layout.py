@@ -34,6 +34,10 @@ class Layout:
         return self.root / "report.html"
 
     @property
+    def mistakes_page(self) -> Path:
+        return self.root / "mistakes.html"
+
+    @property
     def report_folder(self) -> Path:
         return self.root / "report"
 
@@ -67,17 +71,31 @@ class Layout:
     def detections(self, trial: str) -> Path:
         return self.work / "detectors" / f"{trial}.json"
 
+    def retry(self, label: str) -> Path:
+        """An empty file that the jobs of stale results wait for, so that Snakemake runs them again."""
+        return self.work / f"{label}.retry"
+
     def stamp(self, study: str) -> Path:
         """Says which plan the finished results belong to."""
         return self.work / f"{study}.done"
+
+    @property
+    def results(self) -> list[Path]:
+        """The files and folders that every finished study has."""
+        folders = self.all_scores, self.work, self.report_folder
+        return [*map(self.table, TABLES), self.record, *folders, self.report_page, self.mistakes_page]
+
+    @property
+    def outputs(self) -> list[Path]:
+        """All that a study may write in its folder."""
+        return [*self.results, self.export, self.root / "retrieval", self.root / ".snakemake"]
 
     def check_ours(self) -> None:
         """Refuse a folder in which a study would overwrite what no study made."""
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"the output {self.root} is not a folder")
         if not (self.lock.exists() or is_record(self.record, FORMAT)):
-            folders = self.all_scores, self.work, self.report_folder
-            refuse_existing(*map(self.table, TABLES), self.record, *folders, self.report_page)
+            refuse_existing(*self.results)
 
 
 def is_record(path: Path, format_name: str) -> bool:

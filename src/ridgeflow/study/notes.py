@@ -4,9 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.classes import CLASS_NAMES, CLASSES
 from ridgeflow.image.transactions import split_record
+from ridgeflow.image.unread import Unread
 from ridgeflow.study.databases.cells import identifier
+from ridgeflow.study.databases.people import SOURCE
+from ridgeflow.study.databases.shards import resolution_notes
 from ridgeflow.study.run import Run
 from ridgeflow.study.steps.listing import SIDE, TRAIN
 
@@ -16,6 +20,12 @@ def notes_on(run: Run, name: str) -> Iterator[str]:
     read = prints[prints["sha256"] != ""]
     if copies := len({split_record(path)[0] for path in read["path"]}) - read["sha256"].nunique():
         yield f"Files in {name} that are copies of another: {copies}. Copies count as one finger."
+    yield from resolution_notes(name, Resolution(**run.databases[name]["resolution"]))
+    if unread := Unread(run.databases[name]["unread"]).counts():
+        yield f"Not read in {name}: {unread}."
+    for source in sorted(set(prints.get(SOURCE, ())) - {""}):
+        heading = source.removeprefix("sheet_")
+        yield f"{name} has no person column, so its {heading!r} column is taken for the person."
     unknown = (tested["person"].map(identifier) == "").sum() if "person" in tested else 0
     trained_on = run.databases[name]["trained_on"]
     if unknown and not (trained_on and unknown == len(tested)):  # a side with none has its note below

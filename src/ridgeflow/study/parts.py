@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from ridgeflow.capture.resolution import Resolution
+from ridgeflow.image.geometry import STANDARD_DPI
+
 FIXED = "fixed"
 """The classifier that is an extractor's own verdict."""
 FITTED = "fitted"
@@ -39,7 +42,7 @@ class Protocol(StrEnum):
 
 @dataclass(frozen=True)
 class Scale:
-    dpi: float = 500
+    resolution: Resolution = field(default_factory=lambda: Resolution(STANDARD_DPI))
     delta: float | None = None
     """The survey's δ; from each image's width if None."""
     period: float | None = None
@@ -87,10 +90,12 @@ class Database(Labelled):
     """`f`, `s` or `f_to_s`, for a database in NIST-4's layout."""
     sheets: dict[str, str] = field(default_factory=dict)
     """The name of its label sheet → the file's SHA-256."""
-    sides: tuple["Database", ...] = ()
+    sides: tuple[Database, ...] = ()
     """The database to train on and the one to test on, if it is such a pair."""
     different_people: bool = False
     """Whether the user says that the sides number their people separately."""
+    unread: dict[str, list[str]] = field(default_factory=dict)
+    """What else its folder holds, as `Unread` keeps it."""
 
     @property
     def generated(self) -> bool:

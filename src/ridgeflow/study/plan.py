@@ -56,7 +56,7 @@ class Plan:
         code = code_key("ridgeflow.study.steps.summary")
         files = [path.relative_to(self.layout.root).as_posix() for path in self.working_files()]
         settings = self.settings | {"output": None, "retrieval": None}
-        sheets = [database.sheets for database in self.databases.values()]
+        sheets = [(database.sheets, database.unread) for database in self.databases.values()]
         return self.layout.stamp(keyed("study", code, settings, sheets, files))
 
     def listings(self, database: Database) -> list[Path]:

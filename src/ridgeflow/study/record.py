@@ -29,9 +29,12 @@ def read_record(folder: str | Path) -> Record:
 
 
 def completed(record: Record) -> Record:
-    """The record with the keys that version 2 added, as they stand for a study of version 1."""
-    lacking: Record = {"checksums": {}, "failures": [], "trained_on": None, "tested_on": None}
-    databases = {name: lacking | entry for name, entry in record["databases"].items()}
+    """The record with the keys that later releases added, as they stand for a study that lacks them."""
+    lacking: Record = {"checksums": {}, "failures": [], "trained_on": None, "tested_on": None, "unread": {}}
+    databases = {
+        name: lacking | {"resolution": {"given": entry["dpi"]}} | entry
+        for name, entry in record["databases"].items()
+    }
     extractors = {name: {"name": name, "origin": ""} | entry for name, entry in record["extractors"].items()}
     return {"scoring": SURVEYS_SCORING} | record | {"databases": databases, "extractors": extractors}
 

@@ -45,7 +45,7 @@ class Scoring:
             scores[:, TENTED_ARCH] = -np.inf
         return scores
 
-    def truth(self, labels: Sequence[str], groups: Integers) -> "Truth":
+    def truth(self, labels: Sequence[str], groups: Integers) -> Truth:
         """Of prints with these class letters, one or more each."""
         kinds, kind = np.unique(np.asarray(labels, str), return_inverse=True)
         classes = [self.merged(np.array([CLASSES.index(letter) for letter in one])) for one in kinds]

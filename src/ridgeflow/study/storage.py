@@ -21,8 +21,10 @@ def read_json(path: str | Path) -> Any:
     return json.loads(Path(path).read_bytes())
 
 
-def write_arrays(path: str | Path, arrays: Mapping[str, Any], compress: bool = False) -> None:
-    with atomic(path) as partial:
+def write_arrays(
+    path: str | Path, arrays: Mapping[str, Any], compress: bool = False, private: bool = False
+) -> None:
+    with atomic(path, private) as partial:
         (np.savez_compressed if compress else np.savez)(partial, allow_pickle=False, **arrays)
 
 

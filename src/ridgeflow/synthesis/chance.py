@@ -46,7 +46,7 @@ class Waves:
     phases: Floats
 
     @classmethod
-    def draw(cls, rng: Generator, size: float) -> "Waves":
+    def draw(cls, rng: Generator, size: float) -> Waves:
         """Values `size` pixels apart have a correlation of about 0.6."""
         frequencies = rng.normal(0, 1 / size, (WAVE_COUNT, 2))
         return cls(frequencies.astype(np.float32), rng.uniform(0, 2 * np.pi, WAVE_COUNT).astype(np.float32))

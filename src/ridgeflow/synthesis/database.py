@@ -1,10 +1,6 @@
 """Writes synthetic prints as image files, and their ground truth as label rows."""
 
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -15,21 +11,20 @@ from ridgeflow.arrays import Floats, Gray
 from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
 from ridgeflow.files import atomic
+from ridgeflow.image.arguments import checked_count, checked_path
+from ridgeflow.image.wsq_files import encode_wsq
+from ridgeflow.synthesis.draft import IMAGES, Draft
 from ridgeflow.synthesis.presets import PRESETS, preset_name
 from ridgeflow.synthesis.prints import SyntheticPrint, synthesize
+from ridgeflow.workers import in_parallel, may_fork
 
 COLUMNS = (
     *("path", "class", "finger", "impression", "person", "subtype", "cores", "deltas"),
     *("preset", "preset_version", "seed", "finger_number"),
 )
-IMAGES, LABELS = "images", "labels.csv"
 FINGERS_PER_FOLDER = 1000
 PRINTS_PER_BATCH = 100
-SAVE_OPTIONS: dict[str, dict[str, Any]] = {
-    # Deflating such noisy images would save a third of the space, and take longer than making them.
-    "png": {"dpi": (500, 500), "compress_level": 0},
-    "wsq": {},
-}
+FORMATS = ("png", "wsq")
 
 
 def write_prints(
@@ -37,8 +32,7 @@ def write_prints(
 ) -> pd.DataFrame:
     """Write every impression of these fingers under `folder`, and return a label row for each."""
     preset = preset_name(preset)
-    if image_format not in SAVE_OPTIONS:
-        raise InputError(f"unknown image format {image_format!r}; choose from {', '.join(SAVE_OPTIONS)}")
+    _check_format(image_format)
     rows = []
     for number in fingers:
         finger = f"{preset}-{seed}-{number:06d}"
@@ -61,32 +55,32 @@ def write_database(
     image_format: str = "png",
     cores: int = 1,
 ) -> None:
-    """Fill a new or empty folder with `images/` and `labels.csv`. A run that fails leaves it empty."""
-    preset, folder = preset_name(preset), Path(folder)
-    limits = (
-        ("fingers", fingers, 1),
-        ("impressions", impressions, 1),
-        ("cores", cores, 1),
-        ("seed", seed, 0),
-    )
-    for name, value, least in limits:
-        if value < least:
-            raise InputError(f"{name} must be at least {least}, not {value}")
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} exists and is not an empty folder; choose another output, or remove it")
-    folder.mkdir(parents=True, exist_ok=True)
-
+    """Fill a new or empty folder with `images/` and `labels.csv`. The same call resumes after a stop."""
+    preset, folder = preset_name(preset), Path(checked_path("the folder", folder))
+    counts = {"fingers": fingers, "impressions": impressions, "cores": cores}
+    fingers, impressions, cores = (checked_count(name, count) for name, count in counts.items())
+    seed = checked_count("seed", seed, least=0)
+    _check_format(image_format)
     step = max(1, PRINTS_PER_BATCH // impressions)
     batches = [range(fingers)[start : start + step] for start in range(0, fingers, step)]
-    workers = min(cores, len(batches))
-    with TemporaryDirectory(dir=folder, prefix="unfinished-") as draft, ProcessPoolExecutor(workers) as pool:
-        write = partial(
-            write_prints, preset, impressions=impressions, seed=seed, folder=draft, image_format=image_format
+    recipe = (
+        f"--preset {preset} --fingers {fingers} --impressions {impressions} --seed {seed} "
+        f"--format {image_format} (version {PRESETS[preset].version} of the preset)"
+    )
+    with Draft(folder, recipe) as draft:
+
+        def write(chunk: list[range]) -> list[None]:
+            for batch in chunk:
+                rows = write_prints(preset, batch, impressions, seed, draft.path, image_format)
+                draft.keep_rows(batch, rows.to_csv(header=False, index=False))
+            return []
+
+        missing = [[batch] for batch in batches if not draft.has(batch)]
+        workers = min(cores, len(missing))
+        list(
+            in_parallel(write, missing, workers, _crashed, may_fork()) if workers > 1 else map(write, missing)
         )
-        for batch, rows in enumerate(pool.map(write, batches) if workers > 1 else map(write, batches)):
-            rows.to_csv(Path(draft, LABELS), mode="a", header=batch == 0, index=False)
-        for name in (IMAGES, LABELS):
-            Path(draft, name).rename(folder / name)
+        draft.finish(",".join(COLUMNS), batches)
 
 
 def parse_points(cell: object) -> Floats:
@@ -107,8 +101,19 @@ def _format_points(points: Floats) -> str:
     return "|".join(f"{x:.1f} {y:.1f}" for x, y in points)
 
 
+def _check_format(image_format: str) -> None:
+    if image_format not in FORMATS:
+        raise InputError(f"unknown image format {image_format!r}; choose from {', '.join(FORMATS)}")
+
+
+def _crashed(batch: range) -> None:
+    raise ChildProcessError(f"the process making fingers {batch.start} to {batch.stop - 1} died")
+
+
 def _save(image: Gray, path: Path, image_format: str) -> None:
-    if image_format == "wsq":
-        import_module("wsq")  # Registers the format with Pillow.
     with atomic(path) as draft:
-        Image.fromarray(image).save(draft, **SAVE_OPTIONS[image_format])
+        if image_format == "wsq":
+            draft.write_bytes(encode_wsq(image))
+        else:
+            # Deflating such noisy images would save a third of the space, and take longer than making them.
+            Image.fromarray(image).save(draft, dpi=(500, 500), compress_level=0)

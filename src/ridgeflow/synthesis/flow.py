@@ -34,7 +34,7 @@ class Fold:
     """How far to the sides the ridges are lifted. The zero-pole field has `flank == reach`."""
 
     @classmethod
-    def between(cls, core: complex, delta: complex, widening: float = 0.0) -> "Fold":
+    def between(cls, core: complex, delta: complex, widening: float = 0.0) -> Fold:
         reach = abs(core - delta) / 2
         return cls((core + delta) / 2, (core - delta) / (2 * reach), reach, reach + widening)
 
@@ -79,7 +79,7 @@ class Flow:
     def deltas(self) -> list[complex]:
         return [fold.delta for fold in self.folds if fold.reach > 0]
 
-    def mirrored(self) -> "Flow":
+    def mirrored(self) -> Flow:
         """The same pattern on the other hand, with the waviness left as it is."""
         folds = (replace(f, centre=-f.centre.conjugate(), axis=-f.axis.conjugate()) for f in self.folds)
         return replace(self, folds=tuple(folds), dome_x=-self.dome_x, twist=-self.twist)

@@ -49,7 +49,7 @@ class Placement:
     outline: Waves
 
     @classmethod
-    def draw(cls, rng: Generator, finger: Finger, handling: Handling) -> "Placement":
+    def draw(cls, rng: Generator, finger: Finger, handling: Handling) -> Placement:
         pad, turn = finger.pad, rect(1, radians(rng.normal(0, handling.rotation)))
         origin = handling.pad_at + scatter(rng, handling.shift) - turn * pad.centre
         centre, radii = pad.centre + scatter(rng, handling.tilt), pad.radii * handling.contact.draw(rng)

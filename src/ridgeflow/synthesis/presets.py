@@ -167,7 +167,7 @@ PRESETS = {"hqnopert": HQNOPERT, "default": DEFAULT, "vqandpert": VQANDPERT, "ro
 
 def preset_name(typed: str) -> str:
     """Our spelling of a preset's name: `VQandPert` and `synthetic_vqandpert` are both `vqandpert`."""
-    name = typed.strip().lower().removeprefix("synthetic_")
+    name = str(typed).strip().lower().removeprefix("synthetic_")
     if name not in PRESETS:
         raise InputError(f"unknown preset {typed!r}; choose from {', '.join(PRESETS)}")
     return name

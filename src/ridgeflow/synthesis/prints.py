@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ridgeflow.arrays import Array, Field, Floats, Gray, Mask
-from ridgeflow.errors import InputError
+from ridgeflow.image.arguments import checked_count
 from ridgeflow.synthesis.finger import Finger, lattice, make_finger
 from ridgeflow.synthesis.impression import STEP, press
 from ridgeflow.synthesis.placement import Placement
@@ -78,9 +78,9 @@ class SyntheticPrint:
 
 def synthesize(preset: str | Preset, finger: int, impression: int = 0, seed: int = 0) -> SyntheticPrint:
     """Make a print. It depends on these four arguments alone, and no two named presets share a finger."""
-    if min(finger, impression, seed) < 0:
-        raise InputError("the finger, impression and seed must not be negative")
-    name = preset_name(preset) if isinstance(preset, str) else ""
+    for argument, number in (("finger", finger), ("impression", impression), ("seed", seed)):
+        checked_count(argument, number, least=0)
+    name = "" if isinstance(preset, Preset) else preset_name(preset)
     settings = preset if isinstance(preset, Preset) else PRESETS[name]
     identity = (seed, zlib.crc32(name.encode()), finger)
     made = _finger(settings, identity)

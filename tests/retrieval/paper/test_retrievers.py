@@ -4,6 +4,7 @@ from scipy import linalg
 
 from ridgeflow.errors import InputError
 from ridgeflow.retrieval.paper.bayes import USUAL_BETA, Bayes
+from ridgeflow.retrieval.paper.features import FEATURES
 from ridgeflow.retrieval.paper.fisher import discriminants, published_within_rank
 from ridgeflow.retrieval.paper.imputation import imputed, overall_mean
 from ridgeflow.retrieval.paper.lists import list_length
@@ -193,3 +194,14 @@ def test_the_eigenvalue_is_chosen_by_the_validation_queries():
 def test_bad_input_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call(make_fingers(2)[0])
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"within_rank": None}, {"beta": None}, {"dimensions": "9"}, {"fingers": None}]
+)
+def test_an_argument_of_the_wrong_type_gets_a_message(wrong):
+    fingers = {name: [np.random.default_rng(seed).random((3, FEATURES))] for seed, name in enumerate("ab")}
+    with pytest.raises(InputError, match=f"{next(iter(wrong))} must be"):
+        Bayes(**{"fingers": fingers} | wrong)
+    with pytest.raises(InputError, match="penetration must be"):
+        Bayes(fingers, dimensions=None, within_rank=None).candidates(fingers["a"][0][0], None)

@@ -19,6 +19,7 @@ def collect(plan: RetrievalPlan) -> None:
     rows = [(*(one[name] for name in KEY), *query) for one in outcomes for query in one.pop("queries")]
     galleries = {
         gallery.name: asdict(gallery.source)
+        | {"dpi": gallery.source.resolution.typical}
         | {"fingers": len(gallery.fingers), "impressions": gallery.source.impressions}
         for gallery in plan.galleries
     }

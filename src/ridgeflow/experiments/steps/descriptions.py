@@ -32,12 +32,14 @@ def describe_shard(shard: Shard, output: str | Path) -> None:
         image = one.path if source.seed is None else generate(source.like, source.seed, one)
         enrolled = source.like != NIST4 or one.impression == 1
         try:
-            descriptions.append(family.describe(load_fingerprint(image, source.dpi), source.grid, enrolled))
+            descriptions.append(
+                family.describe(load_fingerprint(image, source.resolution), source.grid, enrolled)
+            )
             lengths[index] = len(descriptions[-1])
         except Rejected as reason:
             reasons[index] = str(reason) or "rejected"
     joined = np.concatenate(descriptions) if descriptions else np.empty(0)
-    write_arrays(output, {"descriptions": joined, "lengths": lengths, "reasons": reasons})
+    write_arrays(output, {"descriptions": joined, "lengths": lengths, "reasons": reasons}, private=True)
 
 
 def read_descriptions(shards: Iterable[Shard], files: Iterable[str | Path]) -> tuple[Prints, Reasons]:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
-from math import inf
+from typing import cast
 
 import numpy as np
 
 from ridgeflow.arrays import Floats
 from ridgeflow.errors import InputError
+from ridgeflow.image.arguments import checked_count, checked_positive
 from ridgeflow.retrieval.paper.fisher import discriminants
 from ridgeflow.retrieval.paper.imputation import centred_queries, imputed, overall_mean
 from ridgeflow.retrieval.paper.quadratic import Expanded, Factored, Gaussian, quadratic_form
@@ -33,11 +34,12 @@ class Bayes(Retriever):
         beta: float = USUAL_BETA,
         within_rank: int = USUAL_WITHIN_RANK,
     ) -> None:
-        for name, value in (("dimensions", dimensions), ("within_rank", within_rank)):
-            if value is not None and not (isinstance(value, int) and value > 0):
-                raise InputError(f"{name} must be a whole number above 0, not {value!r}")
+        if dimensions is not None:
+            checked_count("dimensions", dimensions)
+        if dimensions is not None or within_rank is not None:  # Only the discriminants need it.
+            checked_count("within_rank", within_rank)
         rows = stacked(fingers)
-        self.beta = _checked(beta)
+        self.beta = checked_positive("beta", beta)
         self.mean = overall_mean(rows.values())
         complete = [imputed(one, self.mean) - self.mean for one in rows.values()]
         self.axes = None
@@ -52,7 +54,7 @@ class Bayes(Retriever):
     @property
     def ridge(self) -> float:
         """The paper's h²."""
-        return self.beta * self._variance
+        return cast(float, self.beta * self._variance)
 
     def distances(self, queries: Floats) -> Floats:
         return self._form.distances(self._projected(centred_queries(as_rows(queries), self.mean)))
@@ -66,10 +68,10 @@ class Bayes(Retriever):
         self.fingers = [*self.fingers, finger]
         vars(self).pop("_form", None)
 
-    def with_beta(self, beta: float) -> "Bayes":
+    def with_beta(self, beta: float) -> Bayes:
         """A copy with another h², which needs no training."""
         other = copy(self)
-        other.beta = _checked(beta)
+        other.beta = checked_positive("beta", beta)
         vars(other).pop("_form", None)
         return other
 
@@ -79,9 +81,3 @@ class Bayes(Retriever):
 
     def _projected(self, centred: Floats) -> Floats:
         return centred if self.axes is None else centred @ self.axes
-
-
-def _checked(beta: float) -> float:
-    if not 0 < beta < inf:
-        raise InputError(f"beta must be above 0, not {beta}")
-    return beta

@@ -18,7 +18,7 @@ class Gaussian(NamedTuple):
     variances: Floats
 
     @classmethod
-    def fit(cls, rows: Floats) -> "Gaussian":
+    def fit(cls, rows: Floats) -> Gaussian:
         mean = rows.mean(axis=0, dtype=np.float64)
         centred = (rows - mean) / np.sqrt(len(rows))
         variances, mixes = np.linalg.eigh(centred @ centred.T)

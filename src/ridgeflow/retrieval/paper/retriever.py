@@ -1,12 +1,13 @@
 """What the paper's retrievers share: fingers go in, distances come out, and lists have a fixed length."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 
 import numpy as np
 
 from ridgeflow.arrays import Floats
 from ridgeflow.errors import InputError
+from ridgeflow.image.arguments import wrong
 from ridgeflow.retrieval.paper.features import FEATURES
 from ridgeflow.retrieval.paper.lists import list_length
 
@@ -30,6 +31,8 @@ class Retriever(ABC):
 
 def stacked(fingers: Fingers) -> dict[str, Floats]:
     """Each finger's rows as one array."""
+    if not isinstance(fingers, Mapping) or not all(isinstance(prints, Sized) for prints in fingers.values()):
+        raise wrong("fingers", "a mapping of each finger's name to a list of its prints' features", fingers)
     if not fingers:
         raise InputError("there is no finger to enrol")
     if empty := [name for name, prints in fingers.items() if not len(prints)]:
@@ -38,7 +41,10 @@ def stacked(fingers: Fingers) -> dict[str, Floats]:
 
 
 def as_rows(features: Floats) -> Floats:
-    rows = np.atleast_2d(np.asarray(features, np.float32))
+    try:
+        rows = np.atleast_2d(np.asarray(features, np.float32))
+    except TypeError, ValueError:
+        raise wrong("features", "rows of numbers", features) from None
     if rows.shape[1:] != (FEATURES,) or not len(rows):
         raise InputError(f"expected rows of {FEATURES} features, not an array of shape {np.shape(features)}")
     return rows

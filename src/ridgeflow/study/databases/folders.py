@@ -1,18 +1,16 @@
 """Finds a folder's images and joins them to their labels."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
-from ridgeflow.image.finding import images_below, named_images
-from ridgeflow.image.reading import IMAGE_SUFFIXES
+from ridgeflow.image.finding import images_below, named_images, no_images
+from ridgeflow.image.unread import Unread
 from ridgeflow.study.databases.cells import identifier
 from ridgeflow.study.databases.class_folders import folder_entries
 from ridgeflow.study.databases.hands import with_hands
+from ridgeflow.study.databases.people import refuse_unfilled_people, with_people
 from ridgeflow.study.databases.sheets import Entry, read_sheet
 from ridgeflow.study.layout import LOCK
 from ridgeflow.study.parts import LeftOut, Row
@@ -20,20 +18,21 @@ from ridgeflow.study.parts import LeftOut, Row
 DEFAULT_SHEET = "labels.csv"
 DEFAULT_SHEETS = (DEFAULT_SHEET, "labels.tsv", "labels.xlsx")
 OUR_COLUMNS = ("path", "left_out", "fold", "group", "sha256", "truth", "predicted", "reason")
-VAGUE_PEOPLE = ("id", "pid", "sid", "uid", "sheet_name")
-"""Headings that may or may not stand for the person. `name` comes as the last, beside a column of files."""
+PREDICTION_COLUMNS = {"confidence", "runner_up", "p_a", "p_w"}
+"""Some of those that `ridgeflow classify` writes."""
 
 Ending = tuple[str, ...]
 """The last parts of a path, in one spelling."""
 
 
-def find_images(folder: Path) -> list[Path]:
-    """The images in and below a folder, less hidden files and a study's own working files."""
+def find_images(folder: Path, unread: Unread | None = None) -> list[Path]:
+    """The images in and below a folder. Whatever else it holds is added to `unread`."""
     if not folder.is_dir():
         raise InputError(f"the image folder {folder} does not exist")
-    images = [Path(name) for file in images_below(folder, LOCK) for name, _ in named_images(file)]
+    unread = unread or Unread()
+    images = [Path(name) for file in images_below(folder, LOCK, unread) for name, _ in named_images(file)]
     if not images:
-        raise InputError(f"{folder} holds no images ({', '.join(sorted(IMAGE_SUFFIXES))})")
+        raise InputError(no_images(folder, unread))
     return images
 
 
@@ -43,18 +42,25 @@ def default_sheet(folder: Path) -> Path | None:
     return next((found[name] for name in DEFAULT_SHEETS if name in found), None)
 
 
-def read_folder(folder: Path, sheet: Path | None) -> list[Row]:
+def read_folder(folder: Path, sheet: Path | None, unread: Unread | None = None) -> list[Row]:
     """A row for each image and each row of the sheet. With no sheet: the default, or a folder per class."""
-    images = find_images(folder)
+    images, is_named = find_images(folder, unread), sheet is not None
     if (sheet := sheet or default_sheet(folder)) is None:
         return _by_class_folder(folder, images)
-    entries = with_hands(_with_people(read_sheet(sheet)))
+    if unread:
+        unread.leave_out(sheet)
+    entries = with_hands(with_people(read_sheet(sheet)))
+    if entries and entries[0].others.keys() >= PREDICTION_COLUMNS and not is_named:
+        raise InputError(
+            f"{sheet} holds the predictions of `ridgeflow classify`, not true classes. Move it away or, "
+            "if you have checked every class, name it with --labels (`labels` in a config)"
+        )
     found = match_entries(entries, images, folder)
     if not any(found):
         example = f"its first is {entries[0].name!r}" if entries else "it has no rows"
         raise InputError(f"no row of {sheet} names an image in {folder}: {example}")
     _refuse_duplicates(entries, found)
-    _refuse_unfilled_people(entries)
+    refuse_unfilled_people(entries)
     # A row with neither image nor label is a remark, such as a total under the table.
     rows = [
         _entry_row(entry, image)
@@ -76,15 +82,6 @@ def _entry_row(entry: Entry, image: Path | None) -> Row:
     return image_row(image, entry.classes) | others
 
 
-def _with_people(entries: list[Entry]) -> list[Entry]:
-    """Failing a person column, a vague one whose values repeat, and are too many to be the classes."""
-    for column in VAGUE_PEOPLE if entries and "person" not in entries[0].others else ():
-        values = list(filter(None, (identifier(entry.others.get(column, "")) for entry in entries)))
-        if len(CLASSES) < len(set(values)) < len(values):
-            return [replace(one, others=one.others | {"person": one.others[column]}) for one in entries]
-    return entries
-
-
 def _by_class_folder(folder: Path, images: list[Path]) -> list[Row]:
     entries = with_hands(folder_entries(folder, images))
     if not any(entry.classes for entry in entries):
@@ -101,6 +98,7 @@ def match_entries(entries: list[Entry], images: list[Path], folder: Path) -> lis
             for start in range(len(parts)):
                 by_ending[(*parts[start:-1], name)].append(image)
     found = [_only(entry, by_ending.get(_parts(entry.name), []), folder) for entry in entries]
+    _refuse_garbled(entries, found, images)
     if any(found):
         return found
     # The sheet was made elsewhere, or the images were converted since: go by stems.
@@ -108,6 +106,15 @@ def match_entries(entries: list[Entry], images: list[Path], folder: Path) -> lis
     return [
         _only(entry, by_ending.get((stem,), []), folder) for entry, stem in zip(entries, stems, strict=True)
     ]
+
+
+def _refuse_garbled(entries: list[Entry], found: list[Path | None], images: list[Path]) -> None:
+    """A row and an image that are left over, both with letters beyond ASCII, point to a wrong code page."""
+    for entry, image in zip(entries, found, strict=True):
+        if entry.doubt and not image and not entry.name.isascii():
+            if any(not left_over.name.isascii() for left_over in set(images).difference(found)):
+                raise InputError(f"{entry.place}: no image is called {entry.name!r}{entry.doubt}")
+            return
 
 
 def _only(entry: Entry, candidates: list[Path], folder: Path) -> Path | None:
@@ -137,17 +144,3 @@ def _refuse_duplicates(entries: list[Entry], found: Iterable[Path | None]) -> No
             continue
         if (earlier := first.setdefault(image or _parts(entry.name), entry)) is not entry:
             raise InputError(f"{entry.place}: duplicate row for {entry.name!r}, already in {earlier.place}")
-
-
-def _refuse_unfilled_people(entries: list[Entry]) -> None:
-    """CSV keeps a merged cell's value in its first row only. Read so, each person would straddle folds."""
-    labelled = [entry for entry in entries if entry.classes]
-    cells = (identifier(entry.others.get("person", "")) for entry in labelled)
-    people = [cell if re.search(r"\w", cell) else "" for cell in cells]  # a ditto mark names nobody
-    named = list(filter(None, people))
-    if len(set(named)) == len(named) > 1 and people[0] and 2 * len(named) <= len(people):
-        place = labelled[people.index("")].place
-        raise InputError(
-            f"{place}: no person, as in half the rows or more, and no person has two rows. "
-            "If each holds for the rows below, fill it in there; if not, delete the column"
-        )

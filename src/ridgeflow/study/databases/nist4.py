@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError
+from ridgeflow.image.unread import Unread
 from ridgeflow.study.checksums import lines_sha256
 from ridgeflow.study.databases.folders import find_images, image_row
 from ridgeflow.study.databases.names import NIST_NAME
@@ -18,7 +19,7 @@ _HISTORY = re.compile(rf"History:\s*\S+\s+([{''.join(CLASSES)}]{{1,2}})\s+[a-z](
 
 
 def has_nist4_layout(folder: Path) -> bool:
-    return any(_label_files(folder))
+    return any(label_files(folder))
 
 
 def is_nist4(paths: Iterable[str], classes: Iterable[str]) -> bool:
@@ -28,12 +29,15 @@ def is_nist4(paths: Iterable[str], classes: Iterable[str]) -> bool:
     return lines_sha256(lines) == LABELS_SHA256
 
 
-def read_nist4(folder: Path) -> dict[str, list[Row]]:
+def read_nist4(folder: Path, unread: Unread | None = None) -> dict[str, list[Row]]:
     """The rows of the first impressions under `f`, and of the second under `s`."""
-    labels = {path.with_suffix(""): path for path in _label_files(folder)}
+    labels = {path.with_suffix(""): path for path in label_files(folder)}
     if not labels:
         raise InputError(f"{folder} is not in NIST-4's layout: it has no label file like f0001_01.txt")
-    images = {path.with_suffix(""): path for path in find_images(folder)}
+    images = {path.with_suffix(""): path for path in find_images(folder, unread)}
+    if unread:
+        unread.leave_out(*labels.values())
+        unread.add(*(("images not named as in NIST-4", str(one)) for one in _strays(images.values())))
     rows: dict[str, dict[str, Row]] = {"f": {}, "s": {}}
     for stem in sorted(labels | images):
         if name := NIST_NAME.fullmatch(stem.name):
@@ -48,7 +52,11 @@ def read_nist4(folder: Path) -> dict[str, list[Row]]:
     return {impression: list(by_finger.values()) for impression, by_finger in rows.items()}
 
 
-def _label_files(folder: Path) -> list[Path]:
+def _strays(images: Iterable[Path]) -> list[Path]:
+    return [image for image in images if not NIST_NAME.fullmatch(image.stem)]
+
+
+def label_files(folder: Path) -> list[Path]:
     return [path for path in folder.rglob("*.[tT][xX][tT]") if NIST_NAME.fullmatch(path.stem)]
 
 

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from ridgeflow.errors import InputError
+from ridgeflow.image.unread import Unread
 from ridgeflow.study.checksums import file_sha256
 from ridgeflow.study.databases.cells import column_name
 from ridgeflow.study.databases.folders import default_sheet, read_folder
@@ -15,6 +16,7 @@ from ridgeflow.study.databases.pairs import paired
 from ridgeflow.study.databases.presets import preset_facts
 from ridgeflow.study.databases.shards import even_ranges, image_shards
 from ridgeflow.study.keys import code_key, keyed
+from ridgeflow.study.layout import Layout
 from ridgeflow.study.parts import Database, Recipe, Row, Scale, Shard, is_extracted
 from ridgeflow.study.settings import Settings, chosen
 
@@ -94,19 +96,20 @@ def _generated(name: str, entry: Settings, settings: Settings) -> Database:
 
 def _folder(name: str, entry: Settings, settings: Settings) -> Database:
     folder = _full_path(entry["images"])
-    sheet = _full_path(entry["labels"]) if "labels" in entry else default_sheet(folder)
-    rows = _in_order(read_folder(folder, sheet))
+    named, unread = _full_path(entry["labels"]) if "labels" in entry else None, Unread()
+    rows, sheet = _in_order(read_folder(folder, named, unread)), named or default_sheet(folder)
     database = _database(name, image_shards(name, rows, entry, settings), rows, entry, settings)
-    return replace(database, sheets={sheet.name: file_sha256(sheet)} if sheet else {})
+    sheets = {sheet.name: file_sha256(sheet)} if sheet else {}
+    return replace(database, sheets=sheets, unread=_not_ours(unread, settings))
 
 
 def _nist4(name: str, entry: Settings, settings: Settings) -> Iterator[Database]:
-    sets = []
-    for impression, rows in read_nist4(_full_path(entry["nist4"])).items():
+    sets, unread = [], Unread()
+    for impression, rows in read_nist4(_full_path(entry["nist4"]), unread).items():
         if rows := _in_order(rows):
             shards = image_shards(f"{name}_{impression}", rows, entry, settings)
             sets.append(_database(f"{name}_{impression}", shards, rows, entry, settings, impression))
-    yield from sets
+    yield from (replace(one, unread=_not_ours(unread, settings)) for one in sets)
     if entry.get("f_to_s"):
         if len(sets) < 2:
             raise InputError(f"database {name!r}: f_to_s needs both F and S prints in {entry['nist4']}")
@@ -118,6 +121,12 @@ def _joined(
 ) -> Database:
     rows = sorted((row for one in sets for row in one.rows), key=lambda row: not is_extracted(row))
     return _database(name, [shard for one in sets for shard in one.shards], rows, entry, settings, nist4_set)
+
+
+def _not_ours(unread: Unread, settings: Settings) -> dict[str, list[str]]:
+    """A study may write inside its folder of images, and its plugins may lie there."""
+    unread.leave_out(*Layout(_full_path(settings["output"])).outputs, *map(Path, settings["plugins"]))
+    return unread.names
 
 
 def _full_path(text: str) -> Path:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ridgeflow.errors import InputError
+from ridgeflow.image.unread import Unread
 from ridgeflow.stages.fingerprint import default_delta
 from ridgeflow.study.databases.presets import preset_facts
 from ridgeflow.study.keys import keyed
@@ -27,7 +28,11 @@ def paired(name: str, train: Database, test: Database, entry: Settings) -> Datab
     sheets = {f"{side.name}/{file}": one for side in (train, test) for file, one in side.sheets.items()}
     different, one_sheet = entry.get("different_people", False), len(set(sheets.values())) < len(sheets)
     label = keyed(name, [shard.label for shard in shards], train.label, test.label, different, one_sheet)
-    return Database(label, shards, sheets=sheets, sides=(train, test), different_people=different)
+    unread = Unread(train.unread)
+    unread.add(*((kind, name) for kind, names in test.unread.items() for name in names))
+    return Database(
+        label, shards, sheets=sheets, sides=(train, test), different_people=different, unread=unread.names
+    )
 
 
 def _sources(database: Database) -> set[tuple[str, int]]:

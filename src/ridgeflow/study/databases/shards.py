@@ -1,28 +1,31 @@
 """Divides a database's image files among extraction jobs, at one scale."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from math import ceil
 from statistics import median_low
 
+from ridgeflow.capture.resolution import Resolution, sample_of
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.image.finding import file_state
-from ridgeflow.image.reading import image_size
+from ridgeflow.image.geometry import STANDARD_DPI
+from ridgeflow.image.reading import read_header
 from ridgeflow.stages.fingerprint import default_delta
-from ridgeflow.study.keys import keyed
+from ridgeflow.study.keys import code_key, keyed
+from ridgeflow.study.memo import remembered
 from ridgeflow.study.parts import Row, Scale, Shard, is_extracted
 from ridgeflow.study.settings import Settings
-
-WIDTH_SAMPLE = 25
-"""δ comes from the median width of about this many images."""
 
 
 def image_shards(name: str, rows: list[Row], entry: Settings, settings: Settings) -> list[Shard]:
     images = [row["path"] for row in rows if is_extracted(row)]
     if not (single := [row["path"] for row in rows if not row["left_out"]]):
         raise InputError(f"database {name!r} has no print with both an image and a single class")
-    dpi = float(entry.get("dpi", Scale.dpi))
-    scale = Scale(dpi, entry.get("delta") or measure_delta(single, dpi), entry.get("period"))
+    resolution = database_resolution(single, entry.get("dpi"))
+    scale = Scale(
+        resolution, entry.get("delta") or measure_delta(single, resolution.typical), entry.get("period")
+    )
     parts = [images[part.start : part.stop] for part in even_ranges(len(images), settings["shard_size"])]
     return [
         Shard(keyed(f"{name}.{number}", astuple(scale), list(map(file_state, part))), scale, part)
@@ -30,13 +33,34 @@ def image_shards(name: str, rows: list[Row], entry: Settings, settings: Settings
     ]
 
 
+def database_resolution(images: list[str], dpi: float | None) -> Resolution:
+    """As `Resolution.of_database`. Measuring ridges needs numba, so it is done once for the same images."""
+    if dpi is not None:
+        return Resolution.of_argument(dpi)
+    sample = list(sample_of(images))
+    label = keyed("resolution", code_key(Resolution.__module__), list(map(file_state, sample)))
+    return Resolution(**remembered(label, lambda: asdict(Resolution.of_database(sample, None))))
+
+
+def resolution_notes(name: str, resolution: Resolution) -> Iterator[str]:
+    """Say where a database's resolution is only estimated, or is not one for all its prints."""
+    if resolution.unstated != STANDARD_DPI:
+        yield (
+            f"The files of {name} state no resolution, and their ridges rule out {STANDARD_DPI} dpi, so they "
+            f"are taken to be at {resolution.unstated:g}. Give the true one with --dpi, or `dpi` in a config."
+        )
+    if len(dpis := sorted(set(resolution.sampled))) > 1:
+        listed = ", ".join(f"{dpi:g}" for dpi in dpis)
+        yield f"{name} has several resolutions, such as {listed} dpi. Each print is scaled by its own."
+
+
 def measure_delta(images: list[str], dpi: float) -> float:
-    """The default δ of a database with these images."""
+    """The default δ of a database with these images, from the median width of a sample."""
     widths = []
-    for image in images[:: max(1, len(images) // WIDTH_SAMPLE)]:
+    for image in sample_of(images):
         with suppress(Rejected):
-            widths.append(image_size(image)[0])
-    return default_delta(median_low(widths) * Scale.dpi / dpi) if widths else 1.0
+            widths.append(read_header(image).size[0])
+    return default_delta(median_low(widths) * STANDARD_DPI / dpi) if widths else 1.0
 
 
 def even_ranges(count: int, size: int) -> list[range]:

@@ -6,31 +6,29 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from ridgeflow.errors import InputError
-from ridgeflow.study.databases.cells import abbreviates_ulnar, column_name, parse_classes, squeezed
+from ridgeflow.study.databases.cells import abbreviates_ulnar, parse_classes
+from ridgeflow.study.databases.headings import HEADINGS, columns_of
 
 SEPARATORS = ",;\t|"
 OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 HEADER_WITHIN_ROWS = 50
-# Each column's accepted headings, the preferred one first.
-_FILES = ("path", "file_path", "image_path", "file", "file_name", "image", "image_name", "image_file")
-_PEOPLE = (
-    *("person", "subject", "participant", "individual", "donor", "patient", "user", "volunteer"),
-    *("subj", "student", "identity"),
+HEADINGS_SHOWN = 7
+NAME_PARTS = (
+    *("first_name", "firstname", "given_name", "forename"),
+    *("last_name", "lastname", "family_name", "surname"),
 )
-_ENDINGS = (("", "_id", "_no", "_number"), ("_nr", "_num", "_code", "_name"), ("s", "_idx", "_index"))
-HEADINGS = {
-    "name": (*_FILES, "name", "stem", "image_id", "id", "print", "fingerprint"),
-    "class": ("class", "label", "class_label", "pattern", "pattern_class", "pattern_type", "classification"),
-    "second_class": ("second_class", "secondary_class", "class_2", "second_label", "label_2"),
-    "person": tuple(word + ending for endings in _ENDINGS for word in _PEOPLE for ending in endings),
-    "finger": ("finger", "finger_id", "finger_no", "finger_number"),
-}
+"""Two of these columns together name the person."""
+OTHER_ENCODING = (
+    "It may be another code page, such as Windows-1251 (cp1251) for Cyrillic: "
+    'save it as UTF-8 ("CSV UTF-8" in Excel) or as xlsx'
+)
+WINDOWS_DOUBT = f". Its encoding was taken for Windows-1252. {OTHER_ENCODING}"
 
 Table = list[list[str]]
 
@@ -45,6 +43,8 @@ class Entry:
     classes: str
     """No letter, one, or two."""
     others: dict[str, str]
+    doubt: str = ""
+    """What to add to a message if its text may have been decoded wrongly."""
 
 
 class NoHeader(InputError):
@@ -53,29 +53,36 @@ class NoHeader(InputError):
 
 def read_sheet(path: Path, needs: str = "class") -> list[Entry]:
     """The rows of a CSV, TSV or xlsx file. If it `needs` another column than the class, none is read."""
-    for table in _readings(path):
+    doubt = ""
+    for table, doubt in _readings(path):
         for number, cells in enumerate(table[:HEADER_WITHIN_ROWS], 1):
-            columns = _columns(cells)
+            columns = columns_of(cells, table[number : number + HEADER_WITHIN_ROWS])
             if "name" in columns and needs in columns:
-                return list(_entries(path, table, number, columns, labelled=needs == "class"))
+                entries = _entries(path, table, number, columns, labelled=needs == "class")
+                return [replace(entry, doubt=doubt) for entry in entries] if doubt else list(entries)
+    name, other = (", ".join(HEADINGS[column][:HEADINGS_SHOWN]) for column in ("name", needs))
     raise NoHeader(
-        f"{path}: no header row with a column that names the print ({', '.join(HEADINGS['name'])}) "
-        f"and one for its {needs} ({', '.join(HEADINGS[needs])})"
+        f"{path}: no header row with a column that names the print (name, {name}) and one for its {needs} "
+        f"({other}){doubt}"
     )
 
 
-def _readings(path: Path) -> Iterator[Table]:
-    """The file as a table, in each way that it might be meant."""
+def _readings(path: Path) -> Iterator[tuple[Table, str]]:
+    """The file as a table, in each way that it might be meant, with any doubt about its encoding."""
     if path.suffix.lower() in OTHER_WORKBOOKS:
         raise InputError(f"cannot read the label sheet {path}: save it as xlsx or CSV")
     try:
         if zipfile.is_zipfile(path):
-            yield from _worksheets(path)
+            yield from ((table, "") for table in _worksheets(path))
             return
         text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        if text is None:
+            raise ValueError(f"its encoding is not UTF-8, UTF-16 or Windows-1252. {OTHER_ENCODING}")
+        # Unlike Unicode, a code page cannot be told for certain from the bytes.
+        doubt = WINDOWS_DOUBT if text.encoding == "cp1252" else ""
         for separator in SEPARATORS:
-            lines = io.StringIO(str(text or ""), newline="")
-            yield list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            lines = io.StringIO(str(text), newline="")
+            yield list(csv.reader(lines, delimiter=separator, skipinitialspace=True)), doubt
     except (OSError, KeyError, ValueError, SyntaxError, csv.Error, zipfile.BadZipFile) as error:
         raise InputError(f"cannot read the label sheet {path}: {error}") from error
 
@@ -92,19 +99,6 @@ def _worksheets(path: Path) -> Iterator[Table]:
             for row in table[merged.min_row : merged.max_row]:
                 row[merged.min_col - 1] = table[merged.min_row - 1][merged.min_col - 1]
         yield table
-
-
-def _columns(header: list[str]) -> list[str]:
-    """The headings in lower case, with ours in place of their synonyms."""
-    columns = [column_name(heading) for heading in header]
-    bare = [squeezed(column) for column in columns]
-    for column, headings in HEADINGS.items():
-        if found := [squeezed(heading) for heading in headings if squeezed(heading) in bare]:
-            columns = [
-                column if heading == found[0] else f"sheet_{name}" if name == column else name
-                for name, heading in zip(columns, bare, strict=True)
-            ]
-    return columns
 
 
 def _entries(
@@ -130,5 +124,7 @@ def _entries(
         if classes and not name:
             raise InputError(f"{place}: a label with no print's name")
         row.pop("", None)
+        if "person" not in row and (parts := [row[one] for one in NAME_PARTS if one in row])[1:]:
+            row["person"] = " ".join(filter(None, parts))
         if name:
             yield Entry(place, name, "".join(dict.fromkeys(classes)), row)

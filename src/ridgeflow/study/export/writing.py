@@ -12,6 +12,7 @@ from ridgeflow.csv_text import csv_lines, harmless_text
 from ridgeflow.files import atomic
 from ridgeflow.isolation import Announce, Crash, isolated
 from ridgeflow.study.export.formats import arff_header, column_names, data_lines, keel_header, number_lines
+from ridgeflow.study.export.upkeep import SHEET_COLUMNS, mark_current
 from ridgeflow.study.parts import Database
 from ridgeflow.study.plan import Plan
 from ridgeflow.study.steps.guard import afresh, build, first_failure
@@ -33,10 +34,11 @@ def export_features(plan: Plan, formats: Collection[str]) -> Iterator[str]:
 
 def _export(plan: Plan, database: Database, name: str, formats: Collection[str], _: Announce) -> None:
     samples = Samples(plan.layout.folds(database.label), plan.features(database, name))
-    folder = plan.layout.export / database.name
+    folder, private = plan.layout.export / database.name, not database.generated
+    mark_current(plan, database, name)
     if "csv" in formats:
         rows = database_rows(database, plan.listings(database))
-        _write_sheet(folder / f"{name}.csv", samples, [_shown(row["path"], plan) for row in rows])
+        _write_sheet(folder / f"{name}.csv", samples, [_shown(row["path"], plan) for row in rows], private)
     wanted = [FOLD_FORMATS[form] for form in FOLD_FORMATS if form in formats]
     method, count = plan.methods[name].extractor, samples.prints["fold"].max() + 1
 
@@ -48,7 +50,7 @@ def _export(plan: Plan, database: Database, name: str, formats: Collection[str],
             top = header(f"{database.name}_{name}", x_train, extractor.nominal)
             for part, x, rows in (("tra", x_train, fold.train), ("tst", x_test, fold.test)):
                 path = folder / name / f"{name}-{count}-{fold.number + 1}{part}{suffix}"
-                _write_lines(path, chain(top, data_lines(x, samples.labels[rows])))
+                _write_lines(path, chain(top, data_lines(x, samples.labels[rows])), private)
 
     for fold in samples.folds() if wanted else ():
         fold = replace(fold, test=fold.test & (samples.prints["left_out"] == ""))
@@ -56,11 +58,11 @@ def _export(plan: Plan, database: Database, name: str, formats: Collection[str],
             afresh(partial(write_fold, fold), method, with_traceback=False)
 
 
-def _write_sheet(path: Path, samples: Samples, images: list[str]) -> None:
+def _write_sheet(path: Path, samples: Samples, images: list[str], private: bool) -> None:
     """A row for each print with one class, before any fold stage."""
     width, prints = samples.features.shape[1], samples.prints
-    with atomic(path) as draft, draft.open("wb") as file:
-        file.write(csv_lines([["path", "class", "fold", "group", "rejected", *column_names(width)]]))
+    with atomic(path, private) as draft, draft.open("wb") as file:
+        file.write(csv_lines([[*SHEET_COLUMNS, *column_names(width)]]))
         for row, line in enumerate(number_lines(samples.features, "")):
             if not prints["left_out"][row]:
                 image, reason = harmless_text(images[row]), harmless_text(samples.reasons[row])
@@ -70,8 +72,8 @@ def _write_sheet(path: Path, samples: Samples, images: list[str]) -> None:
                 )
 
 
-def _write_lines(path: Path, lines: Iterable[str]) -> None:
-    with atomic(path) as draft, draft.open("w", encoding="ascii") as file:
+def _write_lines(path: Path, lines: Iterable[str], private: bool) -> None:
+    with atomic(path, private) as draft, draft.open("w", encoding="ascii") as file:
         file.writelines(f"{line}\n" for line in lines)
 
 

@@ -57,7 +57,7 @@ def _extract(images: list[str], scale: Scale, outputs: Outputs, announce: Announ
         announce(f"on {image}")
         start = perf_counter()
         try:
-            fingerprint = load_fingerprint(image, scale.dpi, scale.delta, scale.period)
+            fingerprint = load_fingerprint(image, scale.resolution, scale.delta, scale.period)
         except Rejected as reason:
             for extraction in extractions.values():
                 extraction.reject(row, reason)
@@ -75,4 +75,4 @@ def _extract(images: list[str], scale: Scale, outputs: Outputs, announce: Announ
             "seconds_alone": extraction.seconds[TIMED_ALONE],
             "seconds_loading": loading / len(extractions),
         }
-        write_arrays(path, arrays)
+        write_arrays(path, arrays, private=True)

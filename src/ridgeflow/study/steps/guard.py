@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ridgeflow.catalogue import Catalogue
-from ridgeflow.isolation import KILLED, Announce, Crash, Result, isolated
+from ridgeflow.isolation import KILLED, Announce, Crash, isolated
 from ridgeflow.plugins.finding import Kind
 from ridgeflow.study.parts import Method
 from ridgeflow.study.reads import READS, note_reads
@@ -27,7 +27,7 @@ def build(kind: Kind, method: Method) -> Any:
     return Catalogue([method.file] if method.file else []).load(kind, method.name, **method.settings)
 
 
-def afresh(work: Callable[[], Result], *methods: Method, with_traceback: bool = True) -> Result:
+def afresh[Result](work: Callable[[], Result], *methods: Method, with_traceback: bool = True) -> Result:
     """One fold's work, which builds these methods.
 
     A plugin gets a new process, as a global or a class attribute would carry test prints from fold to fold.

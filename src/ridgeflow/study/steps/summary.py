@@ -3,13 +3,16 @@
 import platform
 import re
 import shutil
+from dataclasses import asdict
 from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from ridgeflow.arrays import Array, Integers
 from ridgeflow.classes import CLASSES
+from ridgeflow.image.unread import Unread
 from ridgeflow.study.checksums import lines_sha256
 from ridgeflow.study.databases.shards import measure_delta
 from ridgeflow.study.keys import remove_superseded
@@ -68,10 +71,20 @@ def _withdraw_earlier_results(plan: Plan) -> None:
     layout = plan.layout
     remove_superseded([plan.stamp])
     layout.report_page.unlink(missing_ok=True)
+    layout.mistakes_page.unlink(missing_ok=True)
     shutil.rmtree(layout.report_folder, ignore_errors=True)
     for scores in set(layout.all_scores.glob("*.npz")) - set(plan.result_files()):
-        scores.unlink()
-        scores.with_suffix(".csv").unlink(missing_ok=True)
+        if _holds_scores(scores):
+            scores.unlink()
+            scores.with_suffix(".csv").unlink(missing_ok=True)
+
+
+def _holds_scores(path: Path) -> bool:
+    """A user may keep arrays of their own beside ours."""
+    try:
+        return bool(read_arrays(path, "prints/path", "prints/fold"))
+    except Exception:  # Other files fail in many ways.
+        return False
 
 
 def _record(plan: Plan) -> Record:
@@ -103,7 +116,10 @@ def _store(plan: Plan, database: Database) -> Record:
     tested = np.flatnonzero(prints["fold"] != NEVER_TESTED)
     train, test = database.sides or (None, database)
     scale = database.shards[-1].scale
-    delta = scale.delta or measure_delta(prints["path"].iloc[tested].tolist(), scale.dpi)
+    delta = scale.delta or measure_delta(prints["path"].iloc[tested].tolist(), scale.resolution.typical)
+    (unread := Unread(database.unread)).add_parts_of(
+        image for shard in database.shards for image in shard.images
+    )
     # Generated prints get relative paths, so that the folder can be moved.
     prints["path"] = prints["path"].replace(f"^{re.escape(str(plan.layout.work))}/", "work/", regex=True)
     results, failures = _results(plan, database, tested)
@@ -117,7 +133,8 @@ def _store(plan: Plan, database: Database) -> Record:
         "protocol": str(database.protocol),
         "trained_on": train and _training(train, prints[prints[SIDE] == TRAIN]),
         "tested_on": train and test.name,
-        "dpi": scale.dpi,
+        "dpi": scale.resolution.typical,
+        "resolution": asdict(scale.resolution),
         "delta": delta,
         "period": scale.period,
         "prints": len(tested),
@@ -127,6 +144,7 @@ def _store(plan: Plan, database: Database) -> Record:
         "columns": list(prints.columns),
         "checksums": _checksums(test, prints[prints[SIDE] == TEST] if train else prints),
         "failures": failures,
+        "unread": unread.names,
     }
 
 

@@ -28,6 +28,8 @@ REACH = 32
 """Pixels on either side of a profile's centre."""
 FUNDAMENTAL_SHARE = 0.6
 """Three periods have a rhythm too, so the shortest peak with this share of the highest wins."""
+WEAK_RHYTHM = 0.2
+"""Over a whole image. Photographs stay under it, and so do the poorest prints."""
 NOISE_FLOOR = 0.02
 """Of a profile's largest difference. It keeps smooth stretches from showing a rhythm."""
 

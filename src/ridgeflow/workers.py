@@ -1,23 +1,22 @@
 """Runs a job over a stream of chunks on several cores, in order and with few chunks in hand."""
 
-import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
-from multiprocessing import current_process, get_context, parent_process
-from threading import Thread, active_count
-from typing import TypeVar
+from multiprocessing import current_process, get_context
+from threading import active_count
 
 from threadpoolctl import threadpool_limits
+
+from ridgeflow.isolation import die_with_parent
 
 AHEAD = 4
 """Chunks handed out for each core."""
 
-Result = TypeVar("Result")
-Job = Callable[[list[str]], list[Result]]
+type Job[Item, Result] = Callable[[list[Item]], list[Result]]
 
 _job: Job
 
@@ -27,17 +26,17 @@ def may_fork() -> bool:
     return not current_process().daemon and active_count() == 1
 
 
-def in_parallel(
-    job: Job[Result],
-    chunks: Iterable[list[str]],
+def in_parallel[Item, Result](
+    job: Job[Item, Result],
+    chunks: Iterable[list[Item]],
     cores: int,
-    crashed: Callable[[str], Result],
+    crashed: Callable[[Item], Result],
     forked: bool = True,
-) -> Iterator[tuple[list[str], list[Result]]]:
-    """Each chunk with its results. A file that kills its process gets `crashed(file)`, and the rest go on."""
+) -> Iterator[tuple[list[Item], list[Result]]]:
+    """Each chunk with its results. An item that kills its process gets `crashed(item)`, and work goes on."""
     chunks = iter(chunks)
     while True:
-        waiting: deque[list[str]] = deque()
+        waiting: deque[list[Item]] = deque()
         futures: deque[Future] = deque()
         pool, run = (_pool(job, cores), _run) if forked else (ThreadPoolExecutor(cores), job)
         try:
@@ -58,15 +57,17 @@ def in_parallel(
         chunks = chain(waiting, chunks)
 
 
-def _alone(job: Job[Result], files: list[str], crashed: Callable[[str], Result]) -> list[Result]:
-    """Halves the chunk until the file at fault is found."""
+def _alone[Item, Result](
+    job: Job[Item, Result], items: list[Item], crashed: Callable[[Item], Result]
+) -> list[Result]:
+    """Halves the chunk until the item at fault is found."""
     try:
         with _pool(job, 1) as pool:
-            return pool.submit(_run, files).result()
+            return pool.submit(_run, items).result()
     except BrokenProcessPool:
-        if not (half := len(files) // 2):
-            return [crashed(files[0])]
-    return _alone(job, files[:half], crashed) + _alone(job, files[half:], crashed)
+        if not (half := len(items) // 2):
+            return [crashed(items[0])]
+    return _alone(job, items[:half], crashed) + _alone(job, items[half:], crashed)
 
 
 def _pool(job: Job, cores: int) -> ProcessPoolExecutor:
@@ -79,14 +80,8 @@ def _start(job: Job) -> None:
     _job = job
     threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_stop_with_parent, daemon=True).start()
+    die_with_parent()
 
 
-def _stop_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _run(files: list[str]) -> list:
-    return _job(files)
+def _run(items: list) -> list:
+    return _job(items)

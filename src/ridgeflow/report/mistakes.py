@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ridgeflow.arrays import Floats, Integers
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.catalogue import is_built_in
 from ridgeflow.classes import CLASS_NAMES, CLASSES
 from ridgeflow.drawing import draw_stage
@@ -70,7 +71,8 @@ def _mistake(results: Results, method: Method, index: int) -> Mistake:
     path = Path(results.prints["path"].iloc[index])
     true = " or ".join(CLASS_NAMES[one] for one in np.flatnonzero(results.truth.allowed[index]))
     caption = words.method_title(method), path.name, true, CLASS_NAMES[results.predicted[method][index]]
-    scale = {name: results.entry[name] for name in ("dpi", "delta", "period")}
+    scale = {name: results.entry[name] for name in ("delta", "period")}
+    scale["dpi"] = Resolution(**results.entry["resolution"])
     extractor = results.run.record["extractors"][method[0]]
     try:
         if extractor["origin"] or not is_built_in("extractor", extractor["name"]):  # never run a user's code

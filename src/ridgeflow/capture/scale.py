@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from ridgeflow.classification.rhythm import strongest_period
+from ridgeflow.capture.rhythm import strongest_period
 from ridgeflow.image.geometry import STANDARD_DPI
 from ridgeflow.stages.fingerprint import Fingerprint
 

@@ -1,0 +1,85 @@
+"""The formats that Pillow reads."""
+
+from functools import cache, partial
+from typing import IO
+
+from PIL import Image, ImageOps, ImageSequence
+from PIL.ExifTags import Base as Tag
+
+from ridgeflow.arrays import Gray
+from ridgeflow.image.header import Header, Opened, full_pages, stated_resolution, tagged_resolution
+from ridgeflow.image.levels import from_pillow
+
+PRELOADED = ("PNG", "JPEG", "BMP", "PPM", "GIF")
+"""These are tried first, as asking for any other format makes Pillow import every decoder that it has."""
+NOT_READ = frozenset({"EPS", "IPTC", "WMF", "BUFR", "GRIB", "HDF5", "MPEG"})
+"""EPS, and IPTC which may wrap it, start an outside program. Pillow has no decoder for the rest."""
+ONE_PICTURE = ("MPO", "PSD")
+"""Their further frames are previews or layers of the first."""
+ON_ITS_SIDE = (5, 6, 7, 8)
+"""Values of the orientation tag."""
+WHITE_IS_ZERO, REDUCED = 0, 1
+"""A TIFF's photometric interpretation, and the bit of its subfile type that marks a thumbnail."""
+
+
+@cache
+def pillow_formats() -> list[str]:
+    Image.init()
+    return [name for name in Image.ID if name not in NOT_READ]
+
+
+@cache
+def pillow_suffixes() -> frozenset[str]:
+    formats = {*pillow_formats(), "MPO"}  # The JPEG reader opens these.
+    return frozenset(suffix for suffix, name in Image.registered_extensions().items() if name in formats)
+
+
+def open_with_pillow(file: IO[bytes]) -> Opened | None:
+    """Open the file's first full page. None if Pillow does not know the format, or finds only thumbnails."""
+    if (image := _identified(file)) is None:
+        return None
+    if image.format != "TIFF":
+        return opened_image(image, 1 if image.format in ONE_PICTURE else getattr(image, "n_frames", 1))
+    try:
+        frames = [(frame.size, _is_reduced(frame)) for frame in ImageSequence.Iterator(image)]
+    except SyntaxError:  # A later page has pixels of a kind that Pillow does not know.
+        return None
+    if not (numbers := full_pages(*zip(*frames, strict=True))):
+        return None
+    image.seek(numbers[0])
+    return opened_image(image, len(numbers))
+
+
+def opened_image(image: Image.Image, pages: int = 1) -> Opened:
+    if not image.format:  # An edited image keeps its file's tags, even if the edit turned or resized it.
+        return Opened(Header(image.size), partial(from_pillow, image))
+    # The base method, as the PNG reader's own would decode the pixels to look behind them.
+    tags = Image.Image.getexif(image)
+    # The TIFF reader has turned its size already.
+    is_turned = tags.get(Tag.Orientation) in ON_ITS_SIDE and image.format != "TIFF"
+    if "dpi" in image.info:
+        dpi = stated_resolution(*image.info["dpi"])
+    else:
+        dpi = tagged_resolution(*map(tags.get, (Tag.XResolution, Tag.YResolution, Tag.ResolutionUnit)))
+    # Pillow inverts such a TIFF only up to 8 bits.
+    is_negative = image.mode[0] in "IF" and tags.get(Tag.PhotometricInterpretation) == WHITE_IS_ZERO
+
+    def decode() -> Gray:
+        pixels = from_pillow(ImageOps.exif_transpose(image))
+        return 255 - pixels if is_negative else pixels
+
+    return Opened(Header(image.size[::-1] if is_turned else image.size, dpi, pages=pages), decode)
+
+
+def _identified(file: IO[bytes]) -> Image.Image | None:
+    try:
+        return Image.open(file, formats=PRELOADED)
+    except Image.UnidentifiedImageError:
+        try:
+            return Image.open(file, formats=pillow_formats())
+        except Image.UnidentifiedImageError:
+            return None
+
+
+def _is_reduced(page: Image.Image) -> bool:
+    return bool(page.getexif().get(Tag.NewSubfileType, 0) & REDUCED)

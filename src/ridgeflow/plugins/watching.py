@@ -1,0 +1,126 @@
+"""Finds out which files a user's code reads, while it runs.
+
+Python announces each file that it opens, but C code, as in OpenCV or HDF5, opens files unannounced. Such code
+must be told the file's name, so the names that the user's code builds or passes to a library count as
+read too.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path, PurePath
+from sys import monitoring
+from traceback import walk_stack
+from types import CodeType, FrameType
+from typing import Any
+
+from ridgeflow.plugins.finding import holds_libraries
+from ridgeflow.sources import PACKAGE
+
+TOOL = 4
+"""A number for `sys.monitoring` that Python does not set aside for debuggers, coverage or profilers."""
+LONGEST_PATH = 4096
+OURS = f"{PACKAGE}/"
+SYSTEM = (f"{Path(os.__file__).parent}/", "/sys/", "/proc/", "/dev/", "<")
+"""How the names of Python's files begin, and the kernel's, and those of code that has no file."""
+LISTINGS = ("os.listdir", "os.scandir")
+HANDOVERS = ("subprocess.Popen", "sqlite3.connect", "ctypes.dlopen")
+"""The audit events whose arguments may name a file that other code will open."""
+PATH_MAKERS = (PurePath.__str__.__code__, os.path.join.__code__)
+NEVER_OPEN = ("builtins", "math", "numpy", "scipy", PACKAGE.name)
+"""Packages that leave the opening of files to Python, and that a plugin may call millions of times."""
+
+
+def watch_paths(report: Callable[[str], None]) -> None:
+    """Call `report` once with each file that the user's code may read, and each folder that it lists.
+
+    This cannot be undone, so it belongs in a process that ends with its work.
+    """
+    watcher = _Watcher(report)
+    sys.addaudithook(watcher.on_audit)
+    if monitoring.get_tool(TOOL) is None:
+        monitoring.use_tool_id(TOOL, "ridgeflow")
+    events = monitoring.events
+    monitoring.register_callback(TOOL, events.PY_START, watcher.on_start)
+    monitoring.register_callback(TOOL, events.CALL, watcher.on_call)
+    monitoring.register_callback(TOOL, events.PY_RETURN, watcher.on_path_made)
+    monitoring.set_events(TOOL, events.PY_START)
+
+
+class _Watcher:
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self.report = report
+        self.libraries = (*SYSTEM, *(f"{folder}/" for folder in sys.path if holds_libraries(Path(folder))))
+        self.seen: set[tuple[str, bool]] = set()
+        self.is_busy = False
+        """Looking at a path raises events of its own."""
+
+    def on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            names = arguments[:1] if arguments[2] & os.O_ACCMODE == os.O_RDONLY else ()
+        elif event in LISTINGS or event in HANDOVERS:
+            names = arguments[:1] if event in LISTINGS else arguments[:2]
+        else:
+            return
+        caller = sys._getframe(1)
+        is_import = event in LISTINGS and "importlib" in caller.f_code.co_filename
+        if not is_import and self._is_asked_by_user(caller):
+            self._look_at(names, is_listed=event in LISTINGS)
+
+    def on_start(self, code: CodeType, _: int) -> object:
+        """Watch the calls in the user's functions. Other code runs at full speed after its first call."""
+        if not code.co_filename.startswith((OURS, *self.libraries)):
+            monitoring.set_local_events(TOOL, code, monitoring.events.CALL)
+            for maker in PATH_MAKERS:
+                monitoring.set_local_events(TOOL, maker, monitoring.events.PY_RETURN)
+        return monitoring.DISABLE
+
+    def on_call(self, code: CodeType, _: int, function: object, first_argument: object) -> object:
+        """Python shows only a call's first argument. The others are sought among the caller's variables."""
+        package = str(getattr(function, "__module__", None) or type(function).__module__).partition(".")[0]
+        is_c_method = hasattr(function, "__objclass__") and function.__objclass__.__module__ not in NEVER_OPEN
+        if package in NEVER_OPEN and not is_c_method and not isinstance(first_argument, str | PurePath):
+            return monitoring.DISABLE
+        frame = sys._getframe(1)
+        attributes = getattr(frame.f_locals.get("self"), "__dict__", {})
+        used = [scope.get(name) for scope in (frame.f_globals, attributes) for name in code.co_names]
+        self._look_at([first_argument, *used, *frame.f_locals.values()])
+        return None
+
+    def on_path_made(self, code: CodeType, _: int, path: object) -> None:
+        if not self.is_busy and self._is_asked_by_user(sys._getframe(1)):
+            self._look_at([path])
+
+    def _look_at(self, values: Iterable[object], is_listed: bool = False) -> None:
+        """Report those of these values, or of the items of short lists among them, that name a file."""
+        if self.is_busy:
+            return
+        self.is_busy = True
+        try:
+            for value in values:
+                for item in value[:64] if type(value) in (list, tuple) else (value,):  # type: ignore[index]
+                    if isinstance(item, str | bytes | PurePath):
+                        self._look_at_name(item, is_listed)
+        finally:
+            self.is_busy = False
+
+    def _look_at_name(self, item: str | bytes | PurePath, is_listed: bool) -> None:
+        if len(raw := os.fspath(item)) > LONGEST_PATH:
+            return
+        with suppress(OSError, ValueError):
+            if (name := os.fsdecode(raw), is_listed) in self.seen:
+                return
+            self.seen.add((name, is_listed))
+            path = Path(name).absolute()
+            if not str(path).startswith((OURS, *self.libraries)) and (is_listed or path.is_file()):
+                self.report(str(path))
+
+    def _is_asked_by_user(self, frame: FrameType) -> bool:
+        """Whether the nearest caller outside the libraries is the user's code, and not ours."""
+        for caller, _ in walk_stack(frame):
+            if (file := caller.f_code.co_filename).startswith(OURS):
+                break
+            if not file.startswith(self.libraries):
+                return True
+        return False

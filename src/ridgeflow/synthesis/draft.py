@@ -1,0 +1,91 @@
+"""A generated database while it is being written, from which a stopped run can go on.
+
+It is the folder `unfinished/`. That holds the recipe, the images so far, and a file of label rows for each
+batch of fingers, which is written after the batch's images.
+"""
+
+import fcntl
+import shutil
+from pathlib import Path
+from typing import Self
+
+from ridgeflow.errors import InputError
+from ridgeflow.files import DRAFTS, atomic
+
+IMAGES, LABELS, UNFINISHED, RECIPE = "images", "labels.csv", "unfinished", "recipe.txt"
+
+
+class Draft:
+    """`recipe` is text that tells databases apart. Raises `InputError` if the folder has other data."""
+
+    def __init__(self, folder: Path, recipe: str) -> None:
+        self.folder, self.path, self.recipe = folder, folder / UNFINISHED, recipe
+
+    def __enter__(self) -> Self:
+        if not (self.path / RECIPE).is_file():
+            self._refuse_other_data()
+            self.path.mkdir(parents=True, exist_ok=True)
+        self._lock = (self.path / RECIPE).open("a+", encoding="utf-8", errors="replace")
+        try:
+            self._take_up()
+        except BaseException:
+            self._lock.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.close()
+
+    def has(self, batch: range) -> bool:
+        # Once the sheet is in place, a kill may have cut short the removal of the batches' files.
+        return self._rows_file(batch).exists() or (self.folder / LABELS).exists()
+
+    def keep_rows(self, batch: range, rows: str) -> None:
+        with atomic(self._rows_file(batch)) as draft:
+            draft.write_text(rows, encoding="utf-8")
+
+    def finish(self, header: str, batches: list[range]) -> None:
+        """Move the images and the sheet into place, and remove the rest. Any step may be done already."""
+        if (self.path / IMAGES).exists():
+            (self.path / IMAGES).rename(self.folder / IMAGES)
+        if not (self.folder / LABELS).exists():
+            with atomic(self.path / LABELS) as draft, draft.open("w", encoding="utf-8") as sheet:
+                sheet.write(f"{header}\n")
+                sheet.writelines(self._rows_file(batch).read_text(encoding="utf-8") for batch in batches)
+            (self.path / LABELS).rename(self.folder / LABELS)
+        for batch in batches:  # The recipe goes last.
+            self._rows_file(batch).unlink(missing_ok=True)
+        shutil.rmtree(self.path)
+
+    def _take_up(self) -> None:
+        try:
+            fcntl.lockf(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # It ends with this process.
+        except BlockingIOError, PermissionError:
+            raise InputError(f"another run is writing {self.folder}") from None
+        self._lock.seek(0)
+        if not (earlier := self._lock.read()):
+            self._lock.write(self.recipe)
+            self._lock.flush()
+        elif earlier != self.recipe:
+            raise InputError(
+                f"{self.folder} holds an unfinished database of {earlier}. Give those options to finish it, "
+                "or remove the folder"
+            )
+        if (self.path / IMAGES).exists() and (self.folder / LABELS).exists():
+            raise InputError(
+                f"{self.folder / LABELS} is not from this run and would be replaced; move it away"
+            )
+        for half_written in self.path.rglob(DRAFTS):
+            half_written.unlink()
+
+    def _refuse_other_data(self) -> None:
+        """A kill just after the start leaves the draft's folder with nothing in it."""
+        found = list(self.folder.iterdir()) if self.folder.is_dir() else []
+        is_bare_draft = found == [self.path] and self.path.is_dir() and not any(self.path.iterdir())
+        if self.folder.is_file() or (found and not is_bare_draft):
+            raise InputError(
+                f"{self.folder} exists and is not an empty folder; choose another output, or remove it"
+            )
+
+    def _rows_file(self, batch: range) -> Path:
+        return self.path / f"fingers-{batch.start}-{batch.stop}.csv"
