@@ -31,7 +31,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ridgeflow import Gallery, Rejected
-from ridgeflow.capture.resolution import Capture
+from ridgeflow.capture.capture import Capture
 from ridgeflow.files import atomic
 from ridgeflow.gallery.intake import digest_of, template_of
 from ridgeflow.gallery.records import Label, Print

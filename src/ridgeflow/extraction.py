@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ridgeflow.arrays import Floats
-from ridgeflow.capture.resolution import Capture, Resolution
+from ridgeflow.capture.capture import Capture
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.catalogue import load_method, name_of
 from ridgeflow.errors import Rejected
 from ridgeflow.image.arguments import checked_number, wrong
@@ -42,7 +43,7 @@ def load_fingerprint(
     delta = None if delta is None else checked_number("delta", delta, DELTA_RANGE)
     period = None if period is None else checked_number("period", period, PERIOD_RANGE)
     capture = Capture(image)
-    pixels = to_standard_dpi(capture.pixels, resolution.of(capture))
+    pixels = to_standard_dpi(capture.pixels, capture.dpi(resolution))
     fingerprint = Fingerprint(pixels, delta or default_delta(pixels.shape[1]), period)
     vectors, energy = (part.values for part in structure_tensor(fingerprint, RIDGE_BLOCK))
     ridged = (np.abs(vectors) > MIN_COHERENCE * energy) & (energy > MIN_MEAN_SQUARED_SOBEL * RIDGE_BLOCK**2)

@@ -11,7 +11,8 @@ from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted
 
 from ridgeflow.arrays import Array, Floats, Mask
-from ridgeflow.capture.resolution import Resolution, sample_of
+from ridgeflow.capture.resolution import Resolution
+from ridgeflow.capture.sampling import database_resolution, sample_of
 from ridgeflow.catalogue import load_method, name_of
 from ridgeflow.classes import CLASSES
 from ridgeflow.errors import InputError, Rejected
@@ -123,7 +124,7 @@ class FeatureExtractor(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEs
 
     def _scale(self, prints: list[Print]) -> tuple[Resolution, float]:
         """The resolution, and one δ for all prints: features made with different ones do not compare."""
-        resolution = Resolution.of_database(prints, self.dpi)
+        resolution = database_resolution(prints, self.dpi)
         if self.delta is not None:
             return resolution, self.delta
         deltas = []

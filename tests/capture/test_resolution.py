@@ -8,7 +8,9 @@ import pytest
 from PIL import Image
 
 import ridgeflow
-from ridgeflow.capture.resolution import Capture, Resolution
+from ridgeflow.capture.capture import Capture
+from ridgeflow.capture.resolution import Resolution
+from ridgeflow.capture.sampling import batch_resolution
 from ridgeflow.classes import CLASSES
 from ridgeflow.commands.main import main
 from ridgeflow.image.geometry import resized
@@ -51,15 +53,15 @@ def labelled(folder, dpis, is_tagged):
 )
 def test_a_tag_is_believed_where_the_ridges_bear_it_out(tmp_path, dpi, tag, believed):
     path = save(tmp_path / "print.png", PRINTS[2].image, dpi, tag)
-    assert Resolution().stated(Capture(path)) == believed
-    assert Resolution(520).stated(Capture(path)) == 520
+    assert Capture(path).stated_dpi(Resolution()) == believed
+    assert Capture(path).stated_dpi(Resolution(520)) == 520
     assert ridgeflow.classify(path) == ridgeflow.classify(path, believed)
     assert np.array_equal(
         ridgeflow.extract(path, "candela"), ridgeflow.extract(path, "candela", believed or 500)
     )
     with Image.open(path) as image:
-        assert Resolution().stated(Capture(image)) == believed
-        assert Resolution().stated(Capture(image.resize((400, 400)))) is None
+        assert Capture(image).stated_dpi(Resolution()) == believed
+        assert Capture(image.resize((400, 400))).stated_dpi(Resolution()) is None
 
 
 @pytest.mark.parametrize(("usual", "odd", "believed"), [(9.5, 6.5, None), (5.6, 7.8, 300)])
@@ -68,15 +70,15 @@ def test_a_batch_outvotes_one_prints_odd_ridges(tmp_path, usual, odd, believed):
         save(tmp_path / f"{n}.png", stripes(0.5, period), tag=300)
         for n, period in enumerate([odd] + [usual] * 9)
     ]
-    assert Resolution().stated(Capture(paths[0])) != believed
-    assert Resolution.of_batch(paths, None).stated(Capture(paths[0])) == believed
+    assert Capture(paths[0]).stated_dpi(Resolution()) != believed
+    assert Capture(paths[0]).stated_dpi(batch_resolution(paths, None)) == believed
 
 
 def test_a_wsq_file_is_believed_unless_no_finger_has_such_ridges(tmp_path):
     for dpi, ppi, believed in ((600, b"600", 600), (500, b"900", 900), (1200, b"500", None)):
         data = encode_wsq(at_dpi(PRINTS[2].image, dpi)).replace(b"PPI 500", b"PPI " + ppi)
         (path := tmp_path / "print.wsq").write_bytes(data)
-        assert Resolution().stated(Capture(path)) == believed
+        assert Capture(path).stated_dpi(Resolution()) == believed
 
 
 def test_a_card_may_mix_resolutions(tmp_path, capfd):

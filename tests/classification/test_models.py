@@ -50,6 +50,13 @@ def test_ridgenet_is_tuned_saved_and_loaded(folder, prints, tmp_path, monkeypatc
     assert classify(prints[4].image, model=tmp_path / "my.model") == classify(prints[4].image, model=model)
 
 
+def test_the_default_train_command_gives_a_model_that_classifies(folder, prints, tmp_path, command):
+    pytest.importorskip("torch")
+    assert "fitted to 15 prints" in command("train", folder, "--output", tmp_path / "my.model").out
+    model = load_model(tmp_path / "my.model")
+    assert sum(classify(one.image, model=model)["class"] == "ATLRW"[one.label] for one in prints) >= 13
+
+
 def test_calibration_never_tests_a_person_that_it_trained_on(folder, monkeypatch):
     held_out, sides = training._held_out, []
 

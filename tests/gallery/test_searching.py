@@ -13,7 +13,8 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 
 from ridgeflow import Gallery, InputError, Rejected
-from ridgeflow.capture.resolution import Capture, Resolution
+from ridgeflow.capture.capture import Capture
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.gallery import jobs
 from ridgeflow.gallery.index import Index
 from ridgeflow.gallery.resolution import dpi_to_enrol

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from ridgeflow.capture.resolution import Resolution
+from ridgeflow.capture.sampling import batch_resolution
 from ridgeflow.classification import rows
 from ridgeflow.classification.journal import Journal
 from ridgeflow.classification.streaming import CRASHED, Inputs, in_chunks
@@ -24,9 +24,7 @@ class Batch:
 
     def __init__(self, paths: Sequence[str], judge: Judge, form: str, cores: int) -> None:
         self.inputs, self.form, self.cores = Inputs(paths), form, cores
-        self.judge = replace(
-            judge, resolution=Resolution.of_batch(self.inputs.sample, judge.resolution.given)
-        )
+        self.judge = replace(judge, resolution=batch_resolution(self.inputs.sample, judge.resolution.given))
         self.chunks = in_chunks(self.inputs.files())
         self.counts: Counter[str] = Counter()
         """Of each status, among the rows made so far."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ridgeflow.arrays import Gray
-from ridgeflow.capture.resolution import HUMAN_PERIODS, Capture, Resolution, fits
+from ridgeflow.capture.capture import HUMAN_PERIODS, Capture, fits
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.capture.rhythm import BLOCK, WEAK_RHYTHM, ridge_normals, strongest_period
 from ridgeflow.capture.scale import likely_dpi
 from ridgeflow.classification.screening import NO_RIDGES, SLAP, TooFewRidges, screen
@@ -41,7 +42,7 @@ class Prepared:
 def prepare(image: ImageLike, dpi: float | Resolution | None = None) -> Prepared:
     """Bring one fingerprint to 500 dpi, or raise `Rejected`. With no resolution, ridges give the scale."""
     capture = one_finger(image)
-    if stated := Resolution.of_argument(dpi).stated(capture):
+    if stated := capture.stated_dpi(Resolution.of_argument(dpi)):
         return prepare_scaled(capture.at_standard_dpi(stated), stated)
     return prepare_by_ridges(capture)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 # One file should not wait for these imports.
 lazy from tqdm import tqdm
 
-from ridgeflow.capture.resolution import SAMPLE_SIZE
+from ridgeflow.capture.sampling import SAMPLE_SIZE
 from ridgeflow.errors import InputError
 from ridgeflow.image.finding import images_below, no_images
 from ridgeflow.image.transactions import split_record

@@ -11,7 +11,8 @@ import numpy as np
 from tqdm import tqdm
 
 from ridgeflow.arrays import Floats, Integers, Mask
-from ridgeflow.capture.resolution import Resolution, sample_of
+from ridgeflow.capture.resolution import Resolution
+from ridgeflow.capture.sampling import batch_resolution, sample_of
 from ridgeflow.catalogue import method_name, name_of
 from ridgeflow.classes import CLASSES
 from ridgeflow.classification.calibration import fit_calibration, fit_sharpness
@@ -123,7 +124,7 @@ def _read(images: Path, sheet: Path | None, dpi: float | None) -> LabelledFolder
     rows.sort(key=lambda row: row["path"])
     paths = [row["path"] for row in rows if not row["left_out"]]
     unread.add_parts_of(paths)
-    return LabelledFolder(rows, Resolution.of_batch(paths, dpi), unread)
+    return LabelledFolder(rows, batch_resolution(paths, dpi), unread)
 
 
 def _usual_delta(folder: LabelledFolder) -> float:

@@ -13,7 +13,7 @@ from ridgeflow.image.unread import Unread
 from ridgeflow.retrieval.paper.grids import GRIDS
 from ridgeflow.study.databases.folders import find_images
 from ridgeflow.study.databases.nist4 import label_files
-from ridgeflow.study.databases.shards import database_resolution, resolution_notes
+from ridgeflow.study.databases.shards import remembered_resolution, resolution_notes
 from ridgeflow.study.settings import Settings
 
 FEWEST_FINGERS = 3
@@ -67,8 +67,9 @@ def _from_folder(name: str, entry: Settings) -> tuple[Gallery, list[str]]:
     """The gallery and its notes. These go into the report, and so hold no path."""
     source, folder = _source(name, entry), Path(entry["images"]).expanduser().resolve()
     images, wanted = find_images(folder, unread := Unread()), range(1, source.impressions + 1)
-    source = replace(source, resolution=database_resolution(list(map(str, images)), entry.get("dpi")))
+    source = replace(source, resolution=remembered_resolution(list(map(str, images)), entry.get("dpi")))
     unread.leave_out(*label_files(folder))
+    unread.add_parts_of(map(str, images))
     found = prints_by_finger(images, source.like)
     complete = [finger for finger, own in found.items() if own.keys() >= set(wanted)]
     chosen, others = split_by_quotas(complete, nist4_classes(folder) if source.like == NIST4 else {})

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ridgeflow.capture.resolution import Resolution
+from ridgeflow.capture.sampling import batch_resolution
 from ridgeflow.classification.streaming import CRASHED, Inputs, in_chunks
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.gallery.jobs import Enrolment, Search
@@ -89,13 +90,15 @@ class Gallery:
         enrolled_dpis, inputs = self._store.resolutions(), _inputs(paths)
         files, folders = list(inputs.files()), [Path(path) for path in inputs.paths if Path(path).is_dir()]
         named = label_images(positions_in(files), folders, sheet, finger, prefix, join)
-        resolution = Resolution.of_batch(inputs.sample, dpi)
+        resolution = batch_resolution(inputs.sample, dpi)
         check_batch(list(named), resolution, enrolled_dpis)
         enrolment = Enrolment(self._store, resolution, enrolled_dpis, join, replace, named)
         if finger is None and not join:
-            likeness = LikenessCheck(named, self._store, enrolment.new_template)
+            likeness = LikenessCheck(named, self._store, enrolment.describe_new)
             likeness.check_names(replace)
-            enrolment = with_fields(enrolment, refusals=likeness.refusals(cores))
+            enrolment = with_fields(
+                enrolment, refusals=likeness.refusals(cores), described=likeness.described
+            )
         crashed = partial(enrolment.rejection, reason=CRASHED)
         outcomes = []
         for results in inputs.results(enrolment.of_file, crashed, in_chunks(files), cores):
@@ -126,7 +129,7 @@ class Gallery:
         """As `ridgeflow search`: an answer for each image, in order and as it is ready."""
         dpi, top, cores = optional_dpi(dpi), checked_count("top", top), checked_count("cores", cores)
         enrolled_dpis, inputs = self._store.load(), _inputs(paths)  # Loaded once, for all the processes.
-        search = Search(self._store, Resolution.of_batch(inputs.sample, dpi), enrolled_dpis, top)
+        search = Search(self._store, batch_resolution(inputs.sample, dpi), enrolled_dpis, top)
         check_batch(inputs.sample, search.resolution, enrolled_dpis)
 
         def answers() -> Iterator[Answer]:

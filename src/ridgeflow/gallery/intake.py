@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from ridgeflow.arrays import Gray
-from ridgeflow.capture.resolution import ADULT_PERIODS, Capture, fits
+from ridgeflow.capture.capture import ADULT_PERIODS, Capture, fits
 from ridgeflow.capture.rhythm import BLOCK, ridge_normals, strongest_period
 from ridgeflow.classification.preparation import prepare_scaled
 from ridgeflow.classification.screening import STRIPES_STRAIGHTNESS, TooFewRidges, ridged_blocks

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ridgeflow.capture.resolution import Capture, Resolution
+from ridgeflow.capture.capture import Capture
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.classification.preparation import one_finger
 from ridgeflow.errors import Rejected
 from ridgeflow.gallery.intake import digest_of, template_of
@@ -27,7 +28,6 @@ from ridgeflow.image.finding import named_images
 from ridgeflow.image.geometry import STANDARD_DPI
 from ridgeflow.image.header import DPI_RANGE
 from ridgeflow.image.reading import ImageLike
-from ridgeflow.retrieval.template import Template
 
 NO_FINGER = "no finger: neither a sheet nor its name gives one"
 OTHER_SCALES = (0.8, 0.89, 1.13, 1.26)
@@ -50,6 +50,8 @@ class Enrolment:
     labels: Labels = field(default_factory=dict)
     refusals: Mapping[str, str] = field(default_factory=dict)
     """Reasons, by the names of the images that are not to be stored."""
+    described: Mapping[str, Print] = field(default_factory=dict)
+    """By name, the images whose templates have been made already."""
 
     def of_image(self, image: ImageLike, path: str, label: Label) -> Print | Outcome:
         capture = one_finger(image)
@@ -59,8 +61,7 @@ class Enrolment:
         replaces = self.replace and bool(earlier)
         if not replaces and self._is_present(capture, digest, label.finger):
             return Outcome(path, PRESENT, label.finger)
-        dpi = dpi_to_enrol(capture, self.resolution, self.enrolled_dpis)
-        new = Print(path, label, digest, dpi, template_of(capture, dpi), replaces)
+        new = self._print(capture, digest, path, label)._replace(replaces=replaces)
         is_new_image = len(earlier) == len(from_path)
         return self._beside(new, earlier) if earlier and is_new_image and not replaces else new
 
@@ -76,21 +77,27 @@ class Enrolment:
                 results.append(self.rejection(name, str(reason)))
         return results
 
-    def new_template(self, image: str) -> Template:
+    def describe_new(self, image: str) -> Print:
         """Raises `Rejected` also if the image is enrolled already, perhaps at a wrong resolution."""
-        capture = one_finger(image)
-        if self.store.dpi_of(digest_of(capture.pixels), self.labels[image].finger):
+        capture, label = one_finger(image), self.labels[image]
+        if self.store.dpi_of(digest := digest_of(capture.pixels), label.finger):
             raise Rejected("enrolled already")
-        return template_of(capture, dpi_to_enrol(capture, self.resolution, self.enrolled_dpis))
+        return self._print(capture, digest, image, label)
 
     def rejection(self, name: str, reason: str) -> Outcome:
         return Outcome(name, REJECTED, self.labels[name].finger if name in self.labels else "", reason)
+
+    def _print(self, capture: Capture, digest: bytes, path: str, label: Label) -> Print:
+        if (ready := self.described.get(path)) and ready.digest == digest:
+            return ready
+        dpi = dpi_to_enrol(capture, self.resolution, self.enrolled_dpis)
+        return Print(path, label, digest, dpi, template_of(capture, dpi))
 
     def _is_present(self, capture: Capture, digest: bytes, finger: str) -> bool:
         """What a file states corrects the default of 500 dpi, but no resolution that a user has given."""
         dpi = self.store.dpi_of(digest, finger)
         if dpi and (self.resolution.given or dpi == STANDARD_DPI):
-            return dpi == self.resolution.of(capture)
+            return dpi == capture.dpi(self.resolution)
         return bool(dpi)
 
     def _beside(self, new: Print, earlier: list[Stored]) -> Print:

@@ -7,14 +7,13 @@ second finger. Only the prints can tell.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice, product, zip_longest
 
 import numpy as np
 
 from ridgeflow.classification.streaming import in_chunks, with_progress
 from ridgeflow.errors import InputError, Rejected
-from ridgeflow.gallery.records import Labels, full_path
+from ridgeflow.gallery.records import Labels, Print, full_path
 from ridgeflow.gallery.store import Store
 from ridgeflow.retrieval.search import Signatures, score_prints
 from ridgeflow.retrieval.template import Template
@@ -42,11 +41,13 @@ def are_alike(details: bytes, other: Template) -> bool:
 class LikenessCheck:
     """Compares the prints that are about to be enrolled under names that come with no person.
 
-    `template` makes that of an image, by its name. It raises `Rejected` for one that is to take no part.
+    `describe` makes an image ready to be stored, by its name. It raises `Rejected` to leave one out.
     """
 
-    def __init__(self, labels: Labels, store: Store, template: Callable[[str], Template]) -> None:
-        self.labels, self.store, self.template = labels, store, lru_cache(2 * MOST_PAIRS)(template)
+    def __init__(self, labels: Labels, store: Store, describe: Callable[[str], Print]) -> None:
+        self.labels, self.store, self.describe = labels, store, describe
+        self.described: dict[str, Print] = {}
+        """The images compared so far. Enrolling need not make their templates again."""
         images = {image: label.finger for image, label in labels.items() if not label.person}
         known = store.paths_of(list(set(images.values())))
         self.enrolled = {finger for finger, _ in known}
@@ -83,19 +84,32 @@ class LikenessCheck:
             for finger, own in self.new_images.items()
             if len(own) >= FEWEST_PRINTS and self.labels[own[0]].is_guess
         ]
-        chunks = with_progress(
-            self._are_unrelated, lambda _: False, in_chunks(fingers), cores, len(fingers), unit="names"
-        )
-        return {
-            image: f"different fingers: no two of the prints named {finger!r} are alike. {USE_A_SHEET}"
-            for chunk, verdicts in chunks
-            for finger, is_unrelated in zip(chunk, verdicts, strict=True)
-            for image in (self.new_images[finger] if is_unrelated else ())
-        }
+        reasons: dict[str, str] = {}
+        chunks = in_chunks(fingers)
+        for chunk, results in with_progress(
+            self._judge, lambda _: (False, {}), chunks, cores, len(fingers), unit="names"
+        ):
+            for finger, (is_mixed, described) in zip(chunk, results, strict=True):
+                self.described |= described
+                if is_mixed:
+                    reason = f"different fingers: no two prints named {finger!r} are alike. {USE_A_SHEET}"
+                    reasons |= dict.fromkeys(self.new_images[finger], reason)
+        return reasons
 
-    def _are_unrelated(self, fingers: list[str]) -> list[bool]:
-        samples = (_all_pairs(self.new_images[finger]) for finger in fingers)
-        return [bool(self._unlike(pairs, enough_alike=1, fewest=FEWEST_PAIRS)) for pairs in samples]
+    def _judge(self, fingers: list[str]) -> list[tuple[bool, dict[str, Print]]]:
+        """Say of each name whether all its pairs are unlike, and pass back what a worker made to find out."""
+        return [
+            (
+                bool(self._unlike(_all_pairs(images), enough_alike=1, fewest=FEWEST_PAIRS)),
+                {image: self.described[image] for image in images if image in self.described},
+            )
+            for images in map(self.new_images.__getitem__, fingers)
+        ]
+
+    def _template(self, image: str) -> Template:
+        if image not in self.described:
+            self.described[image] = self.describe(image)
+        return self.described[image].template
 
     def _with_stored(self, finger: str, doomed: set[str]) -> Iterator[Pair]:
         stored = [
@@ -112,7 +126,7 @@ class LikenessCheck:
         for one, other in sample if len(sample) >= fewest else ():
             with suppress(Rejected):
                 if not are_alike(
-                    self.template(one).details if isinstance(one, str) else one, self.template(other)
+                    self._template(one).details if isinstance(one, str) else one, self._template(other)
                 ):
                     unlike.append((one, other))
                 elif (alike := alike + 1) >= (enough_alike or LEAST_SHARE * len(sample)):

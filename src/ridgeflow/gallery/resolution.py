@@ -6,15 +6,10 @@ The spacing only chooses among resolutions that there is reason to expect, or sh
 
 from collections.abc import Sequence
 
-from ridgeflow.capture.resolution import (
-    ADULT_PERIODS,
-    FEWEST_FOR_A_MEDIAN,
-    MEDIAN_PERIODS,
-    Capture,
-    Resolution,
-    fits,
-)
+from ridgeflow.capture.capture import ADULT_PERIODS, MEDIAN_PERIODS, Capture, fits
+from ridgeflow.capture.resolution import Resolution
 from ridgeflow.capture.rhythm import WEAK_RHYTHM
+from ridgeflow.capture.sampling import FEWEST_FOR_A_MEDIAN, measure_sample
 from ridgeflow.capture.scale import likely_dpi
 from ridgeflow.classification.preparation import prepare_by_ridges
 from ridgeflow.errors import InputError, Rejected
@@ -28,7 +23,7 @@ SAME_RESOLUTION = 1.03
 
 def dpi_to_enrol(capture: Capture, resolution: Resolution, enrolled: Sequence[float]) -> float:
     """The stated resolution, or else 500 or one of the gallery's. Raises `Rejected` unless just one fits."""
-    if stated := resolution.stated(capture):
+    if stated := capture.stated_dpi(resolution):
         return stated
     if len(possible := _expected(capture, enrolled)) > 1:
         choices = " or ".join(f"{dpi:g}" for dpi in sorted(possible))
@@ -43,7 +38,7 @@ def dpis_to_search(capture: Capture, resolution: Resolution, enrolled: Sequence[
     """
     if resolution.given:
         return [resolution.given]
-    if stated := resolution.stated(capture):
+    if stated := capture.stated_dpi(resolution):
         return _distinct([stated, *_fitting(capture.spacing[0], enrolled, ADULT_PERIODS)])
     return _expected(capture, enrolled)
 
@@ -51,7 +46,7 @@ def dpis_to_search(capture: Capture, resolution: Resolution, enrolled: Sequence[
 def check_batch(images: Sequence[str], resolution: Resolution, enrolled: Sequence[float]) -> None:
     """Raises `InputError` for a batch at an unexpected resolution, of which odd prints would pass alone."""
     if resolution.given is None and len(images) >= FEWEST_FOR_A_MEDIAN:
-        _, period = resolution.measure_sample(images)
+        _, period = measure_sample(images, resolution)
         if period and not _fitting(period, (*enrolled, STANDARD_DPI), MEDIAN_PERIODS):
             raise InputError(_misfit(period))
 

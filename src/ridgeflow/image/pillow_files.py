@@ -1,7 +1,7 @@
 """The formats that Pillow reads."""
 
 from functools import cache, partial
-from typing import IO
+from typing import IO, Any
 
 from PIL import Image, ImageOps, ImageSequence
 from PIL.ExifTags import Base as Tag
@@ -53,8 +53,8 @@ def open_with_pillow(file: IO[bytes]) -> Opened | None:
 def opened_image(image: Image.Image, pages: int = 1) -> Opened:
     if not image.format:  # An edited image keeps its file's tags, even if the edit turned or resized it.
         return Opened(Header(image.size), partial(from_pillow, image))
-    # The base method, as the PNG reader's own would decode the pixels to look behind them.
-    tags = Image.Image.getexif(image)
+    # A TIFF's tags are at hand. Else the base method, as the PNG reader's own would decode the pixels.
+    tags = getattr(image, "tag_v2", None) or Image.Image.getexif(image)
     # The TIFF reader has turned its size already.
     is_turned = tags.get(Tag.Orientation) in ON_ITS_SIDE and image.format != "TIFF"
     if "dpi" in image.info:
@@ -81,5 +81,5 @@ def _identified(file: IO[bytes]) -> Image.Image | None:
             return None
 
 
-def _is_reduced(page: Image.Image) -> bool:
-    return bool(page.getexif().get(Tag.NewSubfileType, 0) & REDUCED)
+def _is_reduced(page: Any) -> bool:
+    return bool(page.tag_v2.get(Tag.NewSubfileType, 0) & REDUCED)

@@ -7,6 +7,7 @@ read too.
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path, PurePath
@@ -28,8 +29,11 @@ LISTINGS = ("os.listdir", "os.scandir")
 HANDOVERS = ("subprocess.Popen", "sqlite3.connect", "ctypes.dlopen")
 """The audit events whose arguments may name a file that other code will open."""
 PATH_MAKERS = (PurePath.__str__.__code__, os.path.join.__code__)
-NEVER_OPEN = ("builtins", "math", "numpy", "scipy", PACKAGE.name)
-"""Packages that leave the opening of files to Python, and that a plugin may call millions of times."""
+QUIET_CALLS = 100
+"""A call in the user's code is no longer watched once it has run so often with no new file in sight."""
+LONGEST_LIST = 64
+
+Name = str | bytes | PurePath
 
 
 def watch_paths(report: Callable[[str], None]) -> None:
@@ -53,6 +57,9 @@ class _Watcher:
         self.report = report
         self.libraries = (*SYSTEM, *(f"{folder}/" for folder in sys.path if holds_libraries(Path(folder))))
         self.seen: set[tuple[str, bool]] = set()
+        self.files: set[tuple[str, bool]] = set()
+        """Those of the names seen that were reported."""
+        self.quiet_calls: Counter[tuple[CodeType, int]] = Counter()
         self.is_busy = False
         """Looking at a path raises events of its own."""
 
@@ -76,17 +83,17 @@ class _Watcher:
                 monitoring.set_local_events(TOOL, maker, monitoring.events.PY_RETURN)
         return monitoring.DISABLE
 
-    def on_call(self, code: CodeType, _: int, function: object, first_argument: object) -> object:
+    def on_call(self, code: CodeType, offset: int, _: object, first_argument: object) -> object:
         """Python shows only a call's first argument. The others are sought among the caller's variables."""
-        package = str(getattr(function, "__module__", None) or type(function).__module__).partition(".")[0]
-        is_c_method = hasattr(function, "__objclass__") and function.__objclass__.__module__ not in NEVER_OPEN
-        if package in NEVER_OPEN and not is_c_method and not isinstance(first_argument, str | PurePath):
-            return monitoring.DISABLE
-        frame = sys._getframe(1)
+        frame, reported = sys._getframe(1), len(self.files)
         attributes = getattr(frame.f_locals.get("self"), "__dict__", {})
         used = [scope.get(name) for scope in (frame.f_globals, attributes) for name in code.co_names]
         self._look_at([first_argument, *used, *frame.f_locals.values()])
-        return None
+        quiet = self.quiet_calls[code, offset] + 1 if len(self.files) == reported else 0
+        self.quiet_calls[code, offset] = quiet
+        # A call that is given a file's name may be given another's later, however often it had the first.
+        name = str(first_argument) if isinstance(first_argument, str | PurePath) else ""
+        return monitoring.DISABLE if quiet > QUIET_CALLS and (name, False) not in self.files else None
 
     def on_path_made(self, code: CodeType, _: int, path: object) -> None:
         if not self.is_busy and self._is_asked_by_user(sys._getframe(1)):
@@ -99,13 +106,13 @@ class _Watcher:
         self.is_busy = True
         try:
             for value in values:
-                for item in value[:64] if type(value) in (list, tuple) else (value,):  # type: ignore[index]
-                    if isinstance(item, str | bytes | PurePath):
+                for item in value[:LONGEST_LIST] if isinstance(value, list | tuple) else (value,):
+                    if isinstance(item, Name):
                         self._look_at_name(item, is_listed)
         finally:
             self.is_busy = False
 
-    def _look_at_name(self, item: str | bytes | PurePath, is_listed: bool) -> None:
+    def _look_at_name(self, item: Name, is_listed: bool) -> None:
         if len(raw := os.fspath(item)) > LONGEST_PATH:
             return
         with suppress(OSError, ValueError):
@@ -114,6 +121,7 @@ class _Watcher:
             self.seen.add((name, is_listed))
             path = Path(name).absolute()
             if not str(path).startswith((OURS, *self.libraries)) and (is_listed or path.is_file()):
+                self.files.add((name, is_listed))
                 self.report(str(path))
 
     def _is_asked_by_user(self, frame: FrameType) -> bool:

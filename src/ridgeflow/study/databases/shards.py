@@ -6,7 +6,8 @@ from dataclasses import asdict, astuple
 from math import ceil
 from statistics import median_low
 
-from ridgeflow.capture.resolution import Resolution, sample_of
+from ridgeflow.capture.resolution import Resolution
+from ridgeflow.capture.sampling import database_resolution, sample_of
 from ridgeflow.errors import InputError, Rejected
 from ridgeflow.image.finding import file_state
 from ridgeflow.image.geometry import STANDARD_DPI
@@ -22,7 +23,7 @@ def image_shards(name: str, rows: list[Row], entry: Settings, settings: Settings
     images = [row["path"] for row in rows if is_extracted(row)]
     if not (single := [row["path"] for row in rows if not row["left_out"]]):
         raise InputError(f"database {name!r} has no print with both an image and a single class")
-    resolution = database_resolution(single, entry.get("dpi"))
+    resolution = remembered_resolution(single, entry.get("dpi"))
     scale = Scale(
         resolution, entry.get("delta") or measure_delta(single, resolution.typical), entry.get("period")
     )
@@ -33,13 +34,13 @@ def image_shards(name: str, rows: list[Row], entry: Settings, settings: Settings
     ]
 
 
-def database_resolution(images: list[str], dpi: float | None) -> Resolution:
-    """As `Resolution.of_database`. Measuring ridges needs numba, so it is done once for the same images."""
+def remembered_resolution(images: list[str], dpi: float | None) -> Resolution:
+    """As `database_resolution`. Measuring ridges needs numba, so it is done once for the same images."""
     if dpi is not None:
         return Resolution.of_argument(dpi)
     sample = list(sample_of(images))
-    label = keyed("resolution", code_key(Resolution.__module__), list(map(file_state, sample)))
-    return Resolution(**remembered(label, lambda: asdict(Resolution.of_database(sample, None))))
+    label = keyed("resolution", code_key(database_resolution.__module__), list(map(file_state, sample)))
+    return Resolution(**remembered(label, lambda: asdict(database_resolution(sample, None))))
 
 
 def resolution_notes(name: str, resolution: Resolution) -> Iterator[str]:
