@@ -87,8 +87,10 @@ def test_a_file_is_noticed_however_it_is_opened(way, tmp_path, write):
     code = (
         "import ctypes, cv2, os, subprocess\nfrom pathlib import Path\nLIBC = ctypes.CDLL(None)\n"
         f"DIRECTORY = os.path.dirname(os.path.dirname(__file__)) + '/da' + 'ta'\n"
-        f"def features(one):\n    {WAYS[way]}\n    return [1]"
+        f"def features(one):\n    {WAYS[way]}\n"
+        "    cv2.imwrite(DIRECTORY + '/debug.bmp', one.image)\n    return [1]"
     )
+    write("data/debug.bmp", "the plugin's output, from an earlier run")
     method = Method("mine", "mine", {}, "mine.py", str(write("own/mine.py", code)))
     layout, image = Layout(tmp_path / "out"), write_database(tmp_path / "toys", 1) / "p00.bmp"
     time.sleep(0.02)  # as in PLUGIN

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 from sklearn.preprocessing import FunctionTransformer
@@ -13,7 +15,7 @@ from tests.study.stripes import write_database
 def in_this_process(monkeypatch):
     """So that the tests see what the steps do."""
     monkeypatch.setattr(guard, "isolated", lambda work, name: work(lambda place: None))
-    monkeypatch.setattr(guard, "note_reads", lambda outputs: None)  # its hook would outlive the test
+    monkeypatch.setattr(guard, "noting_reads", nullcontext)  # its hook would outlive the test
 
 
 def method(name):

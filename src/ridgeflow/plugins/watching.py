@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path, PurePath
 from sys import monitoring
 from traceback import walk_stack
@@ -36,8 +37,17 @@ LONGEST_LIST = 64
 Name = str | bytes | PurePath
 
 
-def watch_paths(report: Callable[[str], None]) -> None:
-    """Call `report` once with each file that the user's code may read, and each folder that it lists.
+class Sign(Enum):
+    """What shows that the user's code depends on a path."""
+
+    OPENED = auto()
+    LISTED = auto()
+    NAMED = auto()
+    """Its name was in use, which may as well have been for writing it."""
+
+
+def watch_paths(report: Callable[[str, Sign], None]) -> None:
+    """Call `report` with each file that the user's code may read, and each folder that it lists.
 
     This cannot be undone, so it belongs in a process that ends with its work.
     """
@@ -53,11 +63,11 @@ def watch_paths(report: Callable[[str], None]) -> None:
 
 
 class _Watcher:
-    def __init__(self, report: Callable[[str], None]) -> None:
+    def __init__(self, report: Callable[[str, Sign], None]) -> None:
         self.report = report
         self.libraries = (*SYSTEM, *(f"{folder}/" for folder in sys.path if holds_libraries(Path(folder))))
-        self.seen: set[tuple[str, bool]] = set()
-        self.files: set[tuple[str, bool]] = set()
+        self.seen: set[tuple[str, Sign]] = set()
+        self.files: set[str] = set()
         """Those of the names seen that were reported."""
         self.quiet_calls: Counter[tuple[CodeType, int]] = Counter()
         self.is_busy = False
@@ -65,15 +75,17 @@ class _Watcher:
 
     def on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
-            names = arguments[:1] if arguments[2] & os.O_ACCMODE == os.O_RDONLY else ()
-        elif event in LISTINGS or event in HANDOVERS:
-            names = arguments[:1] if event in LISTINGS else arguments[:2]
+            names, sign = arguments[:1] if arguments[2] & os.O_ACCMODE == os.O_RDONLY else (), Sign.OPENED
+        elif event in LISTINGS:
+            names, sign = arguments[:1], Sign.LISTED
+        elif event in HANDOVERS:
+            names, sign = arguments[:2], Sign.NAMED
         else:
             return
         caller = sys._getframe(1)
         is_import = event in LISTINGS and "importlib" in caller.f_code.co_filename
         if not is_import and self._is_asked_by_user(caller):
-            self._look_at(names, is_listed=event in LISTINGS)
+            self._look_at(names, sign)
 
     def on_start(self, code: CodeType, _: int) -> object:
         """Watch the calls in the user's functions. Other code runs at full speed after its first call."""
@@ -93,13 +105,13 @@ class _Watcher:
         self.quiet_calls[code, offset] = quiet
         # A call that is given a file's name may be given another's later, however often it had the first.
         name = str(first_argument) if isinstance(first_argument, str | PurePath) else ""
-        return monitoring.DISABLE if quiet > QUIET_CALLS and (name, False) not in self.files else None
+        return monitoring.DISABLE if quiet > QUIET_CALLS and name not in self.files else None
 
     def on_path_made(self, code: CodeType, _: int, path: object) -> None:
         if not self.is_busy and self._is_asked_by_user(sys._getframe(1)):
             self._look_at([path])
 
-    def _look_at(self, values: Iterable[object], is_listed: bool = False) -> None:
+    def _look_at(self, values: Iterable[object], sign: Sign = Sign.NAMED) -> None:
         """Report those of these values, or of the items of short lists among them, that name a file."""
         if self.is_busy:
             return
@@ -108,21 +120,21 @@ class _Watcher:
             for value in values:
                 for item in value[:LONGEST_LIST] if isinstance(value, list | tuple) else (value,):
                     if isinstance(item, Name):
-                        self._look_at_name(item, is_listed)
+                        self._look_at_name(item, sign)
         finally:
             self.is_busy = False
 
-    def _look_at_name(self, item: Name, is_listed: bool) -> None:
+    def _look_at_name(self, item: Name, sign: Sign) -> None:
         if len(raw := os.fspath(item)) > LONGEST_PATH:
             return
         with suppress(OSError, ValueError):
-            if (name := os.fsdecode(raw), is_listed) in self.seen:
+            if (name := os.fsdecode(raw), sign) in self.seen:
                 return
-            self.seen.add((name, is_listed))
+            self.seen.add((name, sign))
             path = Path(name).absolute()
-            if not str(path).startswith((OURS, *self.libraries)) and (is_listed or path.is_file()):
-                self.files.add((name, is_listed))
-                self.report(str(path))
+            if not str(path).startswith((OURS, *self.libraries)) and (sign == Sign.LISTED or path.is_file()):
+                self.files.add(name)
+                self.report(str(path), sign)
 
     def _is_asked_by_user(self, frame: FrameType) -> bool:
         """Whether the nearest caller outside the libraries is the user's code, and not ours."""

@@ -14,7 +14,7 @@ from ridgeflow.catalogue import Catalogue
 from ridgeflow.isolation import KILLED, Announce, Crash, isolated
 from ridgeflow.plugins.finding import Kind
 from ridgeflow.study.parts import Method
-from ridgeflow.study.reads import READS, note_reads
+from ridgeflow.study.reads import READS, noting_reads
 from ridgeflow.study.storage import write_arrays
 
 NOTE = ".failed"
@@ -56,8 +56,8 @@ def _attempt(work: Callable[[Outputs, Announce], None], outputs: Outputs) -> str
     """Why the work failed; empty if it did not."""
 
     def watched(announce: Announce) -> None:
-        note_reads(outputs)
-        work(outputs, announce)
+        with noting_reads(outputs):
+            work(outputs, announce)
 
     try:
         isolated(watched, name=", ".join(dict.fromkeys(method.name for method in outputs.values())))
