@@ -5,6 +5,7 @@ import pytest
 import tifffile
 from PIL import Image
 
+from ridgeflow import Rejected
 from ridgeflow.image.finding import images_below
 from ridgeflow.image.reading import read_header, read_image
 from ridgeflow.image.unread import Unread, unread_parts
@@ -125,3 +126,12 @@ def test_many_of_one_kind_hide_no_other():
     many, one = unread.lines()
     assert many.startswith("Not read, .txt files (50): 0.txt, ") and many.endswith("19.txt and 30 more")
     assert one == r"Not read, .pct files (1): 'a\x1b.pct'"
+
+
+def test_a_damaged_float64_tiff_is_not_guessed_at(tmp_path, caplog):
+    tifffile.imwrite(path := tmp_path / "print.tif", IMAGE / 255, byteorder="<")
+    strip_offsets = (273).to_bytes(2, "little")
+    path.write_bytes(path.read_bytes().replace(strip_offsets + b"\4\0", strip_offsets + b"\xff\0", 1))
+    with pytest.raises(Rejected, match="damaged TIFF"):
+        read_image(path)
+    assert not caplog.records

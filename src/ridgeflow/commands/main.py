@@ -53,6 +53,12 @@ def _run(words: Sequence[str] | None) -> int:
     if "run" not in arguments:
         parser.print_help(sys.stderr)
         return BAD_INPUT
-    atexit.register(gc.freeze)  # A last collection over numba's objects would outlast the work on one print.
+    atexit.register(_skip_last_collection)
     arguments.run(arguments)
     return 0
+
+
+def _skip_last_collection() -> None:
+    """Collecting numba's objects would outlast the work on one print. PyTorch's complain if they are left."""
+    if "torch" not in sys.modules:
+        gc.freeze()

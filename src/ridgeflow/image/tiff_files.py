@@ -1,5 +1,8 @@
 """The TIFFs that Pillow cannot read: those of 64-bit or half-precision numbers, or with nested pages."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
 import numpy as np
@@ -17,6 +20,21 @@ MOST_SAMPLES = 4
 """To a pixel, as in RGBA."""
 
 
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    """tifffile logs what is broken in a file, and goes on with a guess. That must not pass for the image."""
+    complaints: list[logging.LogRecord] = []
+    logger = logging.getLogger("tifffile")
+    logger.addFilter(complaints.append)  # It returns None, so nothing is printed.
+    try:
+        yield
+    finally:
+        logger.removeFilter(complaints.append)
+    if any(complaint.levelno >= logging.ERROR for complaint in complaints):
+        raise ValueError("a damaged TIFF")
+
+
+@_refusing_damage()
 def open_tiff(file: IO[bytes]) -> Opened:
     file.seek(0)
     top_pages = tifffile.TiffFile(file).pages
@@ -28,6 +46,7 @@ def open_tiff(file: IO[bytes]) -> Opened:
         raise ValueError("a TIFF of a volume, or of more than four channels")
     orientation = page.tags.valueof(Tag.Orientation, 1)
 
+    @_refusing_damage()
     def decode() -> Gray:
         values = page.asarray()
         image = Image.fromarray(from_array(np.moveaxis(values, 0, -1) if page.axes[0] == "S" else values))
