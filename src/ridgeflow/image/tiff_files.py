@@ -25,11 +25,16 @@ def _refusing_damage() -> Iterator[None]:
     """tifffile logs what is broken in a file, and goes on with a guess. That must not pass for the image."""
     complaints: list[logging.LogRecord] = []
     logger = logging.getLogger("tifffile")
-    logger.addFilter(complaints.append)  # It returns None, so nothing is printed.
+
+    def keep_unprinted(complaint: logging.LogRecord) -> bool:
+        complaints.append(complaint)
+        return False
+
+    logger.addFilter(keep_unprinted)
     try:
         yield
     finally:
-        logger.removeFilter(complaints.append)
+        logger.removeFilter(keep_unprinted)
     if any(complaint.levelno >= logging.ERROR for complaint in complaints):
         raise ValueError("a damaged TIFF")
 
