@@ -1,11 +1,15 @@
-"""Atomic writing."""
+"""Atomic writing, and the checks and locks that go before it."""
 
+import fcntl
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from stat import S_IMODE
 from tempfile import TemporaryFile
+from typing import IO
+
+from ridgeflow.errors import InputError
 
 OWNER_ONLY = 0o600
 """The permissions of a file that shows people's prints, or is derived from them."""
@@ -38,6 +42,23 @@ def try_writing(folder: Path) -> None:
     """Raise `OSError` unless a file can be written here. Only trying shows a quota that is used up."""
     with TemporaryFile(dir=folder, buffering=0) as trial:
         trial.write(b"is there room?")
+
+
+def starts_with(path: Path, start: bytes) -> bool:
+    """Whether the file has this header. One that cannot be read has none."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(start)) == start
+    return False
+
+
+def lock_or_refuse(file: IO, output: Path) -> None:
+    """Lock this file until it is closed. If another run has it, close it and raise `InputError`."""
+    try:
+        # This kind of lock does not pass to worker processes, so it ends with the run.
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError, PermissionError:
+        file.close()
+        raise InputError(f"another run is writing {output}") from None
 
 
 def copy_permissions(old: Path, new: Path) -> None:

@@ -83,6 +83,7 @@ def test_names_stay_text_and_still_name_their_files(tmp_path, monkeypatch, comma
         ["a.png", "--model", "a.png"],
         ["--output", "a.png", "empty"],
         ["a.png", "--output", "empty"],
+        ["a.png", "--output", "new.webp"],
     ],
 )
 def test_wrong_arguments_get_a_message(words, tmp_path, monkeypatch, command):

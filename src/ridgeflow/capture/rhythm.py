@@ -50,6 +50,7 @@ def _blank_level(vectors: Field, energy: Floats) -> float:
     return MIN_ENERGY
 
 
+@stage
 def strongest_period(fingerprint: Fingerprint) -> tuple[float, float]:
     """The period in pixels with most rhythm, and how much that is, from 0 to 1."""
     normals = ridge_normals(fingerprint)

@@ -4,7 +4,6 @@ Rows go to `NAME.partial`, which becomes `NAME` when complete. After each chunk,
 line with the size of its rows, their checksum, and a key of the settings and the chunk's files.
 """
 
-import fcntl
 import hashlib
 import os
 import re
@@ -16,7 +15,7 @@ from types import TracebackType
 from typing import Self
 
 from ridgeflow.errors import InputError
-from ridgeflow.files import copy_permissions, naming
+from ridgeflow.files import copy_permissions, lock_or_refuse, naming
 from ridgeflow.image.finding import file_state
 
 _LOG = re.compile(rb"\d+ \d+ [0-9a-f]{16}\n|[\d ]*[0-9a-f]*\0*\Z")
@@ -39,12 +38,7 @@ class Journal:
         self._refuse_other_files()
         self.output.parent.mkdir(parents=True, exist_ok=True)
         self.log = self.log_path.open("a+b")
-        try:
-            # This kind of lock does not pass to worker processes, so it ends with the run.
-            fcntl.lockf(self.log, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError, PermissionError:
-            self.log.close()
-            raise InputError(f"another run is writing {self.output}") from None
+        lock_or_refuse(self.log, self.output)
         self.rows = self.rows_path.open("a+b")
         copy_permissions(self.output, self.rows_path)
         return self

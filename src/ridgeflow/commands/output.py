@@ -48,9 +48,9 @@ def check_writable(path: Path) -> None:
 
 def check_not_an_image(output: Path | None) -> None:
     """Rows or a model under an image's name would be taken for a print by the next command."""
-    from ridgeflow.image.finding import USUAL_SUFFIXES
+    from ridgeflow.image.finding import is_image_suffix
 
-    if output and output.suffix.lower() in USUAL_SUFFIXES:
+    if output and is_image_suffix(output.suffix.lower()):
         raise InputError(f"--output {output} has an image's suffix")
 
 

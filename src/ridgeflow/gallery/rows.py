@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ridgeflow.csv_text import csv_lines, harmless_path, harmless_text
+from ridgeflow.files import starts_with
 from ridgeflow.gallery.records import Answer, Listed, Outcome
 
 OUTCOME_HEADER = b"path,status,finger,reason\n"
@@ -25,8 +26,7 @@ def answer_lines(answer: Answer) -> bytes:
 
 def holds_answers(path: Path) -> bool:
     """Whether the file is one that `search` wrote."""
-    with path.open("rb") as file:
-        return file.read(len(ANSWER_HEADER)) == ANSWER_HEADER
+    return starts_with(path, ANSWER_HEADER)
 
 
 def finger_table(fingers: dict[str, int]) -> bytes:

@@ -16,8 +16,8 @@ LITTER = ("._", ".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini")
 """How the names begin of what file managers leave in folders. It is nobody's input."""
 
 
-def has_image_suffix(name: str) -> bool:
-    suffix = _suffix(name)
+def is_image_suffix(suffix: str) -> bool:
+    """`suffix` is in lower case, with its dot."""
     return suffix in USUAL_SUFFIXES or suffix in pillow_suffixes()
 
 
@@ -48,7 +48,7 @@ def images_below(
         for name in (name for name in files if not name.startswith(".")):
             path = os.path.join(parent, name)  # noqa: PTH118  (a Path for each would be most of the work)
             suffix = _suffix(name)
-            if has_image_suffix(name) if suffix else _is_readable(path):
+            if is_image_suffix(suffix) if suffix else _is_readable(path):
                 yield path
             else:
                 unread.add((f"{suffix} files" if suffix else "files of unknown format", path))

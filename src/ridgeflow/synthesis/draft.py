@@ -4,13 +4,12 @@ It is the folder `unfinished/`. That holds the recipe, the images so far, and a 
 batch of fingers, which is written after the batch's images.
 """
 
-import fcntl
 import shutil
 from pathlib import Path
 from typing import Self
 
 from ridgeflow.errors import InputError
-from ridgeflow.files import DRAFTS, atomic
+from ridgeflow.files import DRAFTS, atomic, lock_or_refuse
 
 IMAGES, LABELS, UNFINISHED, RECIPE = "images", "labels.csv", "unfinished", "recipe.txt"
 
@@ -58,10 +57,7 @@ class Draft:
         shutil.rmtree(self.path)
 
     def _take_up(self) -> None:
-        try:
-            fcntl.lockf(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # It ends with this process.
-        except BlockingIOError, PermissionError:
-            raise InputError(f"another run is writing {self.folder}") from None
+        lock_or_refuse(self._lock, self.folder)
         self._lock.seek(0)
         if not (earlier := self._lock.read()):
             self._lock.write(self.recipe)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ridgeflow.errors import InputError
+from ridgeflow.files import starts_with
 from ridgeflow.study.parts import Database
 from ridgeflow.study.plan import Plan
 
@@ -16,7 +17,7 @@ SHEET_COLUMNS = ("path", "class", "fold", "group", "rejected")
 """Those before the features."""
 
 
-def remove_outdated(plan: Plan, stale: Set[Path] = frozenset()) -> list[str]:
+def remove_outdated(plan: Plan, stale: Set[Path]) -> list[str]:
     """Delete the exports of this study's databases that other labels, folds or features gave. Say so, if any.
 
     `stale` are the working files that must be made again.
@@ -70,10 +71,7 @@ def _exported(folder: Path, name: str) -> list[Path]:
 
 
 def _is_our_sheet(path: Path) -> bool:
-    start = ",".join(SHEET_COLUMNS).encode()
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(len(start)) == start
-    return False
+    return starts_with(path, ",".join(SHEET_COLUMNS).encode())
 
 
 def _key_file(folder: Path, name: str) -> Path:
